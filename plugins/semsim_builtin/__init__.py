@@ -1,0 +1,1 @@
+"""The components that come with semsim: a folder for each hook, registered through entry points."""

@@ -1,0 +1,1 @@
+"""Data that recipes can name."""

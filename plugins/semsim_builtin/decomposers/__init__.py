@@ -1,0 +1,11 @@
+"""Ways to cut a word into pieces."""
+
+from semsim import Component, hookimpl
+
+
+@hookimpl
+def semsim_decomposers() -> list[Component]:
+    return [
+        Component("word", f"{__name__}.word:Word"),
+        Component("ngram", f"{__name__}.ngram:Ngrams"),
+    ]

@@ -1,0 +1,10 @@
+"""What a recipe can do."""
+
+from semsim import Component, hookimpl
+
+
+@hookimpl
+def semsim_jobs() -> list[Component]:
+    return [
+        Component("embeddings", "semsim.embeddings.job:EmbeddingJob"),
+    ]

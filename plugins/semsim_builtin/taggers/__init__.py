@@ -1,0 +1,1 @@
+"""Finders of entities and lemmas in raw text."""

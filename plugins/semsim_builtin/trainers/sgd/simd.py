@@ -1,0 +1,219 @@
+"""A small language for vector code. Python runs once, at compile time, and emits LLVM instructions.
+
+numba's own loops cannot be made to keep a tile of a matrix product in registers; these can.
+"""
+
+import inspect
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any
+
+import attrs
+from llvmlite import ir
+from numba import types
+from numba.core import cgutils, codegen, config
+from numba.extending import intrinsic
+
+FLOAT, INT32, INT64, BOOL = ir.FloatType(), ir.IntType(32), ir.IntType(64), ir.IntType(1)
+POINTER = ir.IntType(8).as_pointer()
+
+
+def _native_lanes() -> int:
+    features = (
+        codegen.get_host_cpu_features() if config.CPU_FEATURES is None else config.CPU_FEATURES
+    ).split(",")
+    return 16 if "+avx512f" in features else 8 if "+avx" in features else 4
+
+
+LANES = _native_lanes()
+"""Floats in a register. Any width gives right results anywhere, since LLVM splits what does not fit."""
+
+
+@attrs.frozen
+class Value:
+    """An integer, a float or a vector of floats, with Python's arithmetic."""
+
+    code: "Code"
+    ir: Any
+
+    def __add__(self, other: "Operand") -> "Value":
+        return self._apply("add", other)
+
+    def __sub__(self, other: "Operand") -> "Value":
+        return self._apply("sub", other)
+
+    def __mul__(self, other: "Operand") -> "Value":
+        return self._apply("mul", other)
+
+    def __truediv__(self, other: "Operand") -> "Value":
+        return self._apply("div", other)
+
+    def __mod__(self, other: "Operand") -> "Value":
+        return self._apply("srem", other)
+
+    def if_negative(self, then: "Value", otherwise: "Operand") -> "Value":
+        builder = self.code.builder
+        is_negative = builder.fcmp_ordered("<", self.ir, self._like(0))
+        return Value(self.code, builder.select(is_negative, then.ir, self._like(otherwise)))
+
+    def constant(self, number: float) -> "Value":
+        return Value(self.code, self._like(number))
+
+    def splat(self, lanes: int) -> "Value":
+        vector = ir.Constant(ir.VectorType(self.ir.type, lanes), ir.Undefined)
+        return Value(self.code, self.code.builder.insert_element(vector, self.ir, INT32(0))).pick([0] * lanes)
+
+    def pick(self, lanes: Sequence[int], following: "Value | None" = None) -> "Value":
+        """The given lanes of this vector, followed by those of `following`."""
+        indices = ir.Constant(ir.VectorType(INT32, len(lanes)), list(lanes))
+        return Value(self.code, self.code.builder.shuffle_vector(self.ir, (following or self).ir, indices))
+
+    def _like(self, other: "Operand") -> Any:
+        if isinstance(other, Value):
+            return other.ir
+        kind = self.ir.type
+        return ir.Constant(kind, [float(other)] * kind.count if isinstance(kind, ir.VectorType) else other)
+
+    def _apply(self, operation: str, other: "Operand") -> "Value":
+        builder = self.code.builder
+        if self.ir.type == INT64:
+            return Value(self.code, getattr(builder, operation)(self.ir, self._like(other)))
+        return Value(
+            self.code, getattr(builder, f"f{operation}")(self.ir, self._like(other), flags=["contract"])
+        )
+
+
+Operand = Value | float
+
+
+@attrs.frozen
+class Part:
+    """One register's worth of a row: where it starts, and which lanes count if it is the last."""
+
+    offset: Value
+    mask: Any = None
+
+
+@attrs.frozen
+class Memory:
+    """An array of floats, or of the addresses of rows of floats."""
+
+    code: "Code"
+    ir: Any
+
+    def __add__(self, offset: Value | int) -> "Memory":
+        index = offset.ir if isinstance(offset, Value) else INT64(offset)
+        return Memory(self.code, self.code.builder.gep(self.ir, [index]))
+
+    def row(self, index: Value) -> "Memory":
+        address = self.code.builder.load((self + index).ir)
+        return Memory(self.code, self.code.builder.inttoptr(address, FLOAT.as_pointer()))
+
+    def scalar(self) -> Value:
+        return Value(self.code, self.code.builder.load(self.ir))
+
+    def load(self, lanes: int) -> Value:
+        return Value(self.code, self.code.builder.load(self._as(ir.VectorType(FLOAT, lanes)), align=4))
+
+    def store(self, vector: Value) -> None:
+        self.code.builder.store(vector.ir, self._as(vector.ir.type), align=4)
+
+    def __getitem__(self, part: Part) -> Value:
+        place, zeros = self + part.offset, self.code.zeros(LANES).ir
+        if part.mask is None:
+            return place.load(LANES)
+        arguments = [place._as(zeros.type), INT32(4), part.mask, zeros]
+        return Value(self.code, self.code.call(f"llvm.masked.load.v{LANES}f32.p0", zeros.type, arguments))
+
+    def __setitem__(self, part: Part, vector: Value) -> None:
+        place = self + part.offset
+        if part.mask is None:
+            place.store(vector)
+        else:
+            arguments = [vector.ir, place._as(vector.ir.type), INT32(4), part.mask]
+            self.code.call(f"llvm.masked.store.v{LANES}f32.p0", ir.VoidType(), arguments)
+
+    def prefetch(self) -> None:
+        """Ask for the cache line, into the second level. Any address is allowed."""
+        pointer = self.code.builder.bitcast(self.ir, POINTER)
+        self.code.call("llvm.prefetch.p0", ir.VoidType(), [pointer, INT32(0), INT32(2), INT32(1)])
+
+    def _as(self, kind: Any) -> Any:
+        return self.code.builder.bitcast(self.ir, kind.as_pointer())
+
+
+class Register:
+    """A vector that changes inside a loop."""
+
+    def __init__(self, first: Value) -> None:
+        self._code = first.code
+        self._slot = cgutils.alloca_once(first.code.builder, first.ir.type)
+        first.code.builder.store(first.ir, self._slot)
+
+    @property
+    def value(self) -> Value:
+        return Value(self._code, self._code.builder.load(self._slot))
+
+    def add(self, amount: Value) -> None:
+        self._code.builder.store((self.value + amount).ir, self._slot)
+
+
+@attrs.frozen
+class Code:
+    builder: Any
+
+    def zeros(self, lanes: int) -> Value:
+        return Value(self, ir.Constant(ir.VectorType(FLOAT, lanes), None))
+
+    def call(self, name: str, returns: Any, arguments: Sequence[Any]) -> Any:
+        signature = ir.FunctionType(returns, [argument.type for argument in arguments])
+        return self.builder.call(
+            cgutils.get_or_insert_function(self.builder.module, signature, name), arguments
+        )
+
+    @contextmanager
+    def loop(self, stop: Value, step: int = 1) -> Iterator[Value]:
+        with cgutils.for_range_slice(self.builder, INT64(0), stop.ir, INT64(step)) as (index, _):
+            yield Value(self, index)
+
+    def parts(self, width: Value) -> Iterator[Part]:
+        """Cover a row. The caller's loop body is emitted twice: for whole registers, and for the rest."""
+        rest = width % LANES
+        with self.loop(width - rest, LANES) as offset:
+            yield Part(offset)
+        with self.builder.if_then(self.builder.icmp_signed(">", rest.ir, INT64(0))):
+            lanes = ir.Constant(ir.VectorType(INT32, LANES), list(range(LANES)))
+            limit = Value(self, self.builder.trunc(rest.ir, INT32)).splat(LANES)
+            yield Part(width - rest, self.builder.icmp_signed("<", lanes, limit.ir))
+
+    def sums(self, vectors: Sequence[Value], lanes: int) -> Value:
+        """A vector of `lanes`, a power of two, whose lane i is the sum of `vectors[i]`."""
+        level = [*vectors, *[self.zeros(LANES)] * (lanes - len(vectors))]
+        while len(level) > 1:
+            both = range(2 * level[0].ir.type.count)
+            level = [first.pick(both, second) for first, second in zip(level[::2], level[1::2], strict=True)]
+        (joined,) = level
+        while (count := joined.ir.type.count) > lanes:
+            joined = joined.pick(range(0, count, 2)) + joined.pick(range(1, count, 2))
+        return joined
+
+
+def simd(emit: Callable[..., None]) -> Callable[..., None]:
+    """Make `emit(code, ...)` callable from numba without `code`. Arrays arrive as Memory, numbers as Value."""
+
+    def lower(context: Any, builder: Any, signature: Any, arguments: Sequence[Any]) -> None:
+        code = Code(builder)
+
+        def wrap(kind: Any, argument: Any) -> Memory | Value:
+            if isinstance(kind, types.Array):
+                return Memory(code, context.make_array(kind)(context, builder, argument).data)
+            as_kind = types.int64 if isinstance(kind, types.Integer) else types.float32
+            return Value(code, context.cast(builder, argument, kind, as_kind))
+
+        emit(code, *map(wrap, signature.args, arguments))
+
+    def declare(_: Any, *kinds: Any) -> Any:
+        return types.void(*kinds), lower
+
+    declare.__signature__ = inspect.signature(emit)  # type: ignore[attr-defined]
+    return intrinsic(declare)

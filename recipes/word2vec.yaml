@@ -1,0 +1,5 @@
+# One vector for each word.
+extends: thesis
+model:
+  architecture: single
+  inputs: [word]

@@ -1,0 +1,3 @@
+from semsim.cli import main
+
+main(prog_name="semsim")

@@ -1,0 +1,1 @@
+"""From files or Python objects to a memory-mapped array of token ids."""

@@ -1,0 +1,95 @@
+"""A tokenized corpus on disk: one array of word ids, with marks where lines and documents end."""
+
+import hashlib
+import mmap
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+from semsim.errors import SemsimError
+from semsim.storage import StoredFormat, pack_strings, unpack_strings
+
+LINE_END = -1
+DOCUMENT_END = -2
+"""Also ends a line. Two marks are never adjacent, and the array ends with this one."""
+
+INDEX = StoredFormat("corpus index", 1)
+BLOCK_TOKENS = 1 << 20
+
+
+class EncodedCorpus:
+    """`tokens` indexes `words` and `counts`, which hold every distinct token, however rare."""
+
+    def __init__(self, folder: Path) -> None:
+        index = INDEX.load(folder / "index.safetensors")
+        self.key: str = index["key"]
+        """A digest of the content."""
+        self.counts: NDArray[np.int64] = index["counts"]
+        self._packed_words = index["words"]
+        with (folder / "tokens.i32").open("rb") as file:
+            self._map = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
+        self.tokens: NDArray[np.int32] = np.frombuffer(self._map, np.int32)
+
+    @cached_property
+    def words(self) -> list[str]:
+        return unpack_strings(self._packed_words)
+
+    @property
+    def token_count(self) -> int:
+        return int(self.counts.sum())
+
+    def blocks(self) -> Iterator[NDArray[np.int32]]:
+        """`tokens` in consecutive pieces. A piece ends with a line, unless the line is longer than it."""
+        start = 0
+        while start < len(self.tokens):
+            block = self.tokens[start : start + BLOCK_TOKENS]
+            ends = np.flatnonzero(block < 0)
+            block = block[: ends[-1] + 1] if len(ends) else block
+            yield block
+            start += len(block)
+            self.release_pages()
+
+    def text(self, spellings: Sequence[str] | None = None) -> Iterator[str]:
+        """The corpus as text, in pieces, with each word written as in `spellings` if given."""
+        spelt = np.array([*(f"{word} " for word in spellings or self.words), "\n\n", "\n"], object)
+        held_back = ""
+        for block in self.blocks():
+            text = (held_back + "".join(spelt[block].tolist())).replace(" \n", "\n")
+            held_back = text[-1]  # a space that a line end may follow, or the last document's empty line
+            yield text[:-1]
+
+    def release_pages(self) -> None:
+        """Let go of what has been read, so that the process does not grow with the corpus."""
+        if hasattr(mmap, "MADV_DONTNEED"):
+            self._map.madvise(mmap.MADV_DONTNEED)
+
+
+def write_corpus(
+    folder: Path, blocks: Iterable[NDArray[np.int32]], words: Callable[[], Sequence[str]]
+) -> None:
+    """Store `blocks` of ids for `EncodedCorpus(folder)`. `words` is asked once the blocks have run out."""
+    counts = np.zeros(1024, np.int64)
+    digest = hashlib.sha256()
+    try:
+        with (folder / "tokens.i32").open("wb") as file:
+            for block in blocks:
+                ids = block[block >= 0]
+                if (needed := int(ids.max(initial=0)) + 1) > len(counts):
+                    counts = np.pad(counts, (0, needed))
+                np.add.at(counts, ids, 1)
+                data = np.ascontiguousarray(block, np.int32).data
+                digest.update(data)
+                file.write(data)
+    except OSError as error:
+        raise SemsimError(
+            f"cannot write the encoded corpus to {folder.parent}: {error.strerror}. "
+            "SEMSIM_CACHE names another folder."
+        ) from error
+    spellings = words()
+    packed = pack_strings(spellings)
+    digest.update(packed.data)
+    counts = np.pad(counts, (0, max(len(spellings) - len(counts), 0)))[: len(spellings)]
+    INDEX.save(folder / "index.safetensors", {"key": digest.hexdigest(), "words": packed, "counts": counts})

@@ -1,0 +1,112 @@
+"""Reads, tokenizes and encodes a job's corpus, or finds that work in the cache."""
+
+import weakref
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+import attrs
+
+from semsim.cache import cached, code_digest, file_digest, scratch_folder
+from semsim.context import Context, StageProgress
+from semsim.corpus.encoded import EncodedCorpus, write_corpus
+from semsim.corpus.input import TextInput
+from semsim.errors import SemsimError
+from semsim.options import choice
+from semsim.protocols import Reader, Stage, Tokenizer
+from semsim.textfiles import STANDARD_INPUT, TextFile
+
+Files = Sequence[tuple[TextFile, Reader]]
+
+PROGRESS_CHARACTERS = 1 << 20
+
+
+@attrs.define(kw_only=True, slots=False)
+class TokenizedInput(TextInput):
+    """The options of every job that works on token ids."""
+
+    tokenizer: Tokenizer = choice("partial", "how text becomes tokens")
+    stages: list[Stage] = choice([], "rewrites of the tokenized corpus, in order")
+
+    def prepare_corpus(self, context: Context) -> EncodedCorpus:
+        key = context.cache_key([self.reader, self.tokenizer], self.encoding)
+        if key not in self.corpus.prepared:
+            self.corpus.prepared[key] = self._encoded(context)
+        corpus: EncodedCorpus = self.corpus.prepared[key]
+        for stage in self.stages:
+            corpus = stage.rewrite(corpus, context)
+        return corpus
+
+    def _encoded(self, context: Context) -> EncodedCorpus:
+        files = self.files(context.registry)
+        paths = [file.path for file, _ in files]
+        is_stream = not paths or not all(path != STANDARD_INPUT and path.is_file() for path in paths)
+        size = None if is_stream else sum(path.stat().st_size for path in paths)
+        with context.stage("encode", size, "B" if size else "characters") as progress:
+            corpus = self._from_stream(files, progress) if is_stream else self._from_files(files, progress)
+            progress.summary = f"{corpus.token_count:,} tokens, {len(corpus.counts):,} distinct"
+        return corpus
+
+    def _from_files(self, files: Files, progress: StageProgress) -> EncodedCorpus:
+        def fill(folder: Path) -> None:
+            self._write(folder, _file_text(files, progress))
+            if _stamps(files) != stamps:
+                raise SemsimError(f"the corpus {self.corpus} changed while it was being read")
+
+        stamps = _stamps(files)
+        key = progress.context.cache_key(
+            [self.tokenizer, [reader for _, reader in files]],
+            self.encoding,
+            [file_digest(file.path) for file, _ in files],
+            [code_digest(EncodedCorpus), code_digest(TextFile)],
+        )
+        return EncodedCorpus(cached("corpus", key, fill))
+
+    def _from_stream(self, files: Files, progress: StageProgress) -> EncodedCorpus:
+        """A stream cannot be recognised without reading it, so it is kept only as long as it is in use."""
+        scratch = scratch_folder()
+        try:
+            text = _file_text(files, None) if files else self.corpus.item_lines()
+            self._write(Path(scratch.name), _counted(text, progress))
+        except BaseException:
+            scratch.cleanup()
+            raise
+        corpus = EncodedCorpus(Path(scratch.name))
+        weakref.finalize(corpus, scratch.cleanup)
+        return corpus
+
+    def _write(self, folder: Path, text: Iterator[str]) -> None:
+        from semsim.corpus.encoder import Encoder  # imports numba
+
+        def words() -> list[str]:
+            if found := encoder.words():
+                return found
+            raise SemsimError(f"the corpus {self.corpus} is empty: it has no words")
+
+        encoder = Encoder(self.tokenizer)
+        write_corpus(folder, encoder.encode(text), words)
+
+
+def _file_text(files: Files, progress: StageProgress | None) -> Iterator[str]:
+    earlier_bytes = unreported = 0
+    for file, reader in files:
+        for piece in reader.read(file):
+            yield piece
+            unreported += len(piece)
+            if progress and unreported >= PROGRESS_CHARACTERS:
+                progress.advance_to(earlier_bytes + file.position)
+                unreported = 0
+        yield "\n\n"
+        earlier_bytes += file.path.stat().st_size if progress else 0
+
+
+def _counted(text: Iterator[str], progress: StageProgress) -> Iterator[str]:
+    characters = reported = 0
+    for piece in text:
+        yield piece
+        characters += len(piece)
+        if characters - reported >= PROGRESS_CHARACTERS:
+            progress.advance_to(reported := characters)
+
+
+def _stamps(files: Files) -> list[tuple[int, int]]:
+    return [(status.st_size, status.st_ctime_ns) for status in (file.path.stat() for file, _ in files)]

@@ -1,0 +1,60 @@
+"""Everything that training has done so far, and its file."""
+
+from pathlib import Path
+from typing import Any, Self
+
+import attrs
+import numpy as np
+from numpy.typing import NDArray
+
+from semsim.embeddings.plan import Plan, width_of
+from semsim.embeddings.schedule import Tally
+from semsim.errors import SemsimError
+from semsim.storage import State, StoredFormat
+
+CHECKPOINT = StoredFormat("checkpoint", 1)
+CHECKPOINT_FILE = "checkpoint.safetensors"
+
+
+@attrs.define
+class TrainingState:
+    weights: dict[str, NDArray[np.float32]]
+    chunks_done: int = 0
+    epochs: list[Tally] = attrs.field(factory=list)
+    seconds: float = 0.0
+    curve: list[dict[str, Any]] = attrs.field(factory=list)
+
+    @classmethod
+    def initial(cls, plan: Plan, seed: int) -> Self:
+        """As in word2vec: inputs uniform within 0.5 / dim of zero, and outputs at zero."""
+        dim = width_of(plan.steps[0].inputs)
+        weights = {}
+        for number, table in enumerate(plan.tables):
+            weights[table.name] = values = np.zeros(table.shape, np.float32)
+            if not table.is_output:
+                np.random.default_rng([seed, number]).random(dtype=np.float32, out=values)
+                values -= 0.5
+                values /= dim
+        return cls(weights)
+
+    def record(self, epoch: int, tally: Tally) -> None:
+        if epoch == len(self.epochs):
+            self.epochs.append(Tally())
+        self.epochs[epoch] = self.epochs[epoch].plus(tally)
+        self.chunks_done += 1
+
+    def save(self, folder: Path, origin: State) -> None:
+        """`origin` says what the rows stand for and what they were trained on."""
+        CHECKPOINT.save(folder / CHECKPOINT_FILE, {**attrs.asdict(self, recurse=False), "origin": origin})
+
+    @classmethod
+    def resumed(cls, folder: Path, fingerprint: str) -> Self:
+        stored = CHECKPOINT.load(folder / CHECKPOINT_FILE)
+        if stored.pop("origin")["fingerprint"] != fingerprint:
+            raise SemsimError(
+                "cannot resume: the corpus, its words or their pieces have changed since the checkpoint. "
+                "Pass --overwrite to start again."
+            )
+        stored["weights"] = {name: np.array(values) for name, values in stored["weights"].items()}
+        stored["epochs"] = [Tally(*tally) for tally in stored["epochs"]]
+        return cls(**stored)

@@ -1,0 +1,106 @@
+"""What an architecture returns: a description of training that any trainer can execute."""
+
+from collections.abc import Mapping, Sequence
+
+import attrs
+import numpy as np
+from numpy.typing import NDArray
+
+from semsim.embeddings.pieces import Pieces
+
+Weights = Mapping[str, NDArray[np.float32]]
+"""The values of a plan's tables, by name."""
+
+WORDS_AT_ONCE = 8192
+
+
+@attrs.frozen(eq=False)
+class Table:
+    """A matrix with one row for each piece. Input tables start random, and output tables at zero."""
+
+    pieces: Pieces
+    width: int
+    is_output: bool = False
+
+    @property
+    def name(self) -> str:
+        return f"{'output' if self.is_output else 'input'}.{self.pieces.name}"
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        return len(self.pieces), self.width
+
+
+@attrs.frozen
+class Placed:
+    """A word's rows of `table` are summed, and added into a wider vector from `column` on."""
+
+    table: Table
+    column: int = 0
+
+    @property
+    def columns(self) -> slice:
+        return slice(self.column, self.column + self.table.width)
+
+
+@attrs.frozen
+class Windows:
+    """Examples are a word and the words around it; the objective says which side predicts the other."""
+
+
+@attrs.frozen
+class Step:
+    """One gradient step on each example: `inputs` make up the hidden vector, which predicts `outputs`."""
+
+    inputs: Sequence[Placed]
+    outputs: Sequence[Table]
+    examples: Windows = Windows()
+
+    @property
+    def width(self) -> int:
+        return width_of(self.inputs)
+
+
+@attrs.frozen
+class Phase:
+    """All the epochs, with a rate that starts afresh. The steps take turns on each chunk."""
+
+    steps: Sequence[Step]
+    handovers: Sequence[tuple[Table, Table]] = ()
+    """At the phase's start, (source, word table): each word's row becomes its vector in the source."""
+
+
+@attrs.frozen
+class Plan:
+    phases: Sequence[Phase]
+    final: Sequence[Placed]
+    """How a word's final vector is put together."""
+
+    @property
+    def steps(self) -> list[Step]:
+        return [step for phase in self.phases for step in phase.steps]
+
+    @property
+    def tables(self) -> list[Table]:
+        inputs = [placed.table for step in self.steps for placed in step.inputs]
+        return list(dict.fromkeys([*inputs, *(table for step in self.steps for table in step.outputs)]))
+
+    def vectors(self, weights: Weights) -> NDArray[np.float32]:
+        """Every vocabulary word's final vector. It may share memory with `weights`."""
+        first = self.final[0].table
+        if len(self.final) == 1 and first.pieces.are_words:
+            return weights[first.name]
+        vectors = np.zeros((len(first.pieces.starts) - 1, width_of(self.final)), np.float32)
+        for start in range(0, len(vectors), WORDS_AT_ONCE):
+            words = slice(start, start + WORDS_AT_ONCE)
+            for placed in self.final:
+                vectors[words, placed.columns] += placed.table.pieces.sums(weights[placed.table.name], words)
+        return vectors
+
+
+def width_of(placements: Sequence[Placed]) -> int:
+    return max(placed.columns.stop for placed in placements)
+
+
+def side_by_side(tables: Sequence[Table]) -> list[Placed]:
+    return [Placed(table, sum(before.width for before in tables[:at])) for at, table in enumerate(tables)]

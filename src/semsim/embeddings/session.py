@@ -1,0 +1,83 @@
+"""One sitting of training: it starts or resumes, checkpoints, measures the learning curve, and stops cleanly."""
+
+import hashlib
+import time
+from collections.abc import Callable
+
+import attrs
+import numpy as np
+
+from semsim.context import Context, StageProgress
+from semsim.corpus.encoded import EncodedCorpus
+from semsim.embeddings.checkpoints import CHECKPOINT_FILE, TrainingState
+from semsim.embeddings.loop import TrainingLoop, diverged
+from semsim.embeddings.plan import Plan, Weights
+from semsim.embeddings.settings import Training
+from semsim.embeddings.vocabulary import Vocabulary
+from semsim.errors import SemsimError
+from semsim.interrupts import deferred_interrupts
+from semsim.reporting.progress import compact
+
+Scorer = Callable[[Weights], dict[str, float]]
+
+
+@attrs.define
+class TrainingSession:
+    plan: Plan
+    corpus: EncodedCorpus
+    vocabulary: Vocabulary
+    training: Training
+    context: Context
+
+    def train(self, scores: Scorer) -> TrainingState:
+        state = self._first_state()
+        loop = TrainingLoop(self.plan, self.corpus, self.vocabulary, self.training, state)
+        points = self.training.curve_points
+        stops = sorted({max(1, len(loop.schedule) * point // points) for point in range(1, points + 1)})
+        with self.context.stage("train", loop.total_tokens, "words") as progress:
+            for number, stop in enumerate(stops or [len(loop.schedule)]):
+                while state.chunks_done < stop:
+                    self._train_a_while(loop, stop, progress)
+                if stops and len(state.curve) == number:
+                    epochs = self.training.epochs * len(self.plan.steps) * stop / len(loop.schedule)
+                    state.curve.append(
+                        {"epochs": epochs, "seconds": state.seconds, "scores": scores(state.weights)}
+                    )
+            if not any(epoch.predictions for epoch in state.epochs):
+                raise SemsimError(
+                    "nothing was trained: no line of the corpus has two vocabulary words left after subsampling. "
+                    "Give a sentence or paragraph a line, or set training.sample=0."
+                )
+            self._check_finite(state)
+            speed = compact(loop.total_tokens / state.seconds)
+            progress.summary = f"{speed} words/s, loss {state.epochs[-1].mean_loss:.4f}"
+        return state
+
+    def _train_a_while(self, loop: TrainingLoop, stop: int, progress: StageProgress) -> None:
+        due = time.monotonic() + 60 * self.training.checkpoint_minutes
+        with deferred_interrupts() as interrupted:
+
+            def should_save() -> bool:
+                return interrupted() or time.monotonic() >= due
+
+            loop.advance(stop, should_save, progress)
+            if should_save() and self.context.folder:
+                self._check_finite(loop.state)
+                loop.state.save(self.context.folder, {"fingerprint": self._fingerprint()})
+
+    def _first_state(self) -> TrainingState:
+        folder = self.context.folder
+        if folder and (folder / CHECKPOINT_FILE).is_file():
+            return TrainingState.resumed(folder, self._fingerprint())
+        return TrainingState.initial(self.plan, self.training.seed)
+
+    def _fingerprint(self) -> str:
+        digest = hashlib.sha256(self.corpus.key.encode())
+        for array in (self.vocabulary.index_of_id, *(table.pieces.ids for table in self.plan.tables)):
+            digest.update(array.data)
+        return digest.hexdigest()
+
+    def _check_finite(self, state: TrainingState) -> None:
+        with np.errstate(all="ignore"):
+            if not all(np.isfinite(np.vdot(values, values)) for values in state.weights.values()):
+                raise diverged(self.training, "the vectors are no longer finite")

@@ -1,0 +1,71 @@
+"""The words that get vectors, most frequent first."""
+
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+
+import attrs
+import numpy as np
+from numpy.typing import NDArray
+
+from semsim.characters import normalize
+from semsim.corpus.encoded import EncodedCorpus
+from semsim.errors import SemsimError
+from semsim.storage import write_text
+from semsim.textfiles import TextFile
+
+
+@attrs.frozen(eq=False)
+class Vocabulary:
+    words: list[str]
+    counts: NDArray[np.int64]
+    """In this corpus. A word taken over from an earlier model may have none."""
+    index_of_id: NDArray[np.int32]
+    """For each of the corpus's word ids, its place in `words`, or -1."""
+
+    def __len__(self) -> int:
+        return len(self.words)
+
+    def save(self, path: Path) -> None:
+        write_text(path, "".join(map("{}\t{}\n".format, self.words, self.counts.tolist())))
+
+
+def count_vocabulary(
+    corpus: EncodedCorpus,
+    min_count: int,
+    max_size: int | None = None,
+    *,
+    only: Iterable[str] | None = None,
+    earlier: Mapping[str, int] | None = None,
+) -> Vocabulary:
+    """Choose the corpus's words by count, or those in `only`. An `earlier` model's words are all kept."""
+    words, counts = corpus.words, corpus.counts
+    rank, chosen = counts, counts >= min_count
+    if only is not None:
+        chosen = _among(words, set(only))
+    if earlier:
+        present = set(words)
+        words = words + [word for word in earlier if word not in present]
+        counts, chosen = (np.pad(array, (0, len(words) - len(array))) for array in (counts, chosen))
+        rank = counts + np.fromiter((earlier.get(word, 0) for word in words), np.int64)
+        chosen |= _among(words, earlier)
+    ids = np.flatnonzero(chosen)
+    ids = ids[np.argsort(-rank[ids], kind="stable")][:max_size]
+    if (found := np.count_nonzero(counts[ids])) < 2:
+        cause = f"occur at least {min_count} times" if only is None else "are in training.vocabulary"
+        raise SemsimError(
+            f"the vocabulary needs at least 2 words, but {found} of the corpus's {len(corpus.counts):,} {cause}. "
+            "Use more text, or lower training.min_count."
+        )
+    index_of_id = np.full(len(words), -1, np.int32)
+    index_of_id[ids] = np.arange(len(ids))
+    return Vocabulary([words[at] for at in ids.tolist()], counts[ids], index_of_id[: len(corpus.counts)])
+
+
+def read_words(path: Path) -> list[str]:
+    """The first field of each line, as in vocabulary.tsv or word2vec's vocabulary files."""
+    lines = TextFile(path, remedy="Save it as UTF-8.").lines()
+    return [fields[0] for line in lines if (fields := normalize(line).split())]
+
+
+def _among(words: list[str], wanted: set[str] | Mapping[str, int]) -> NDArray[np.bool_]:
+    return np.fromiter(map(wanted.__contains__, words), np.bool_, len(words))

@@ -1,0 +1,1 @@
+"""Recipes: YAML files, merged and overridden as plain data, then built into checked objects."""

@@ -1,0 +1,1 @@
+"""Results and progress, as the terminal and report.html show them."""

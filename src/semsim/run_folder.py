@@ -1,0 +1,162 @@
+"""A run's folder. Work goes on in its `unfinished` subfolder, and moves up only when all of it is there."""
+
+import json
+import shutil
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
+from itertools import count
+from pathlib import Path
+from typing import Any
+
+import attrs
+from filelock import FileLock, Timeout
+
+from semsim.errors import SemsimError
+from semsim.recipes.syntax import dump_yaml, parse_yaml
+from semsim.storage import write_text
+
+RECIPE = "recipe.yaml"
+RESULTS = "results.json"
+REPORT = "report.html"
+RESULTS_VERSION = 1
+LOCK = ".semsim-lock"
+
+FREE_ON_RESUME = ("threads", "checkpoint_minutes")
+"""Settings that say how to work, not what to compute."""
+
+
+@attrs.frozen
+class RunFolder:
+    path: Path
+
+    @classmethod
+    def for_recipe(cls, name: str, *, resume: bool, overwrite: bool) -> "RunFolder":
+        """runs/NAME, or runs/NAME-2 and so on if that is taken. A resume takes the last one."""
+        previous = cls(Path("runs", name))
+        for number in count(1):
+            folder = cls(Path("runs", name if number == 1 else f"{name}-{number}"))
+            if overwrite or not folder.path.exists():
+                break
+            previous = folder
+        return previous if resume else folder
+
+    @property
+    def unfinished(self) -> Path:
+        return self.path / "unfinished"
+
+    @property
+    def is_finished(self) -> bool:
+        return (self.path / RESULTS).is_file()
+
+    @property
+    def has_saved_work(self) -> bool:
+        return any(path.name != RECIPE for path in _visible(self.unfinished))
+
+    def results(self) -> dict[str, Any]:
+        try:
+            results = json.loads((self.path / RESULTS).read_text(encoding="utf-8"))
+            if results["version"] > RESULTS_VERSION:
+                raise SemsimError(f"{self.path} was written by a newer semsim; upgrade to read it")
+        except (OSError, ValueError, KeyError, TypeError) as error:
+            raise SemsimError(f"{self.path} holds no finished run ({error})") from error
+        return results
+
+    @contextmanager
+    def working(self, recipe: Mapping[str, Any], *, resume: bool, overwrite: bool) -> Iterator[Path]:
+        """Claim the folder for `recipe`, and yield the place to write in."""
+        existed = self.path.exists()
+        try:
+            self.path.mkdir(parents=True, exist_ok=True)
+            lock = FileLock(self.path / LOCK, blocking=False)
+            lock.acquire()
+        except Timeout as error:
+            raise SemsimError(f"another run is writing to {self.path}") from error
+        except OSError as error:
+            raise SemsimError(f"cannot write to {self.path}: {error.strerror}") from error
+        try:
+            self._begin(recipe, resume=resume, overwrite=overwrite)
+            yield self.unfinished
+        finally:
+            if not self.has_saved_work:
+                shutil.rmtree(self.unfinished, ignore_errors=True)
+            with suppress(OSError):
+                (self.path / LOCK).unlink()
+            lock.release()
+            if not existed:
+                with suppress(OSError):
+                    self.path.rmdir()
+
+    def finish(self, results: Mapping[str, Any]) -> None:
+        """Replace any earlier run's files. results.json goes last, as the mark of a finished run."""
+        files = [path.name for path in _visible(self.unfinished) if path.name != RESULTS]
+        content = {"version": RESULTS_VERSION, **results, "files": files}
+        write_text(self.unfinished / RESULTS, json.dumps(content, indent=1, ensure_ascii=False) + "\n")
+        self.publish()
+
+    @property
+    def awaits_publishing(self) -> bool:
+        """The work is whole, but the run was killed while moving it up."""
+        return (self.unfinished / RESULTS).is_file()
+
+    def publish(self) -> None:
+        stale = set(self._own_files()) - set(RunFolder(self.unfinished).results()["files"]) - {RESULTS}
+        for path in _visible(self.path):
+            if path.name in stale:
+                _remove(path)
+        for path in sorted(_visible(self.unfinished), key=lambda path: path.name == RESULTS):
+            if path.is_dir():
+                _remove(self.path / path.name)
+            path.replace(self.path / path.name)
+
+    def check_same_recipe(self, recipe: Mapping[str, Any], *, finished: bool = False) -> None:
+        path = (self.path if finished else self.unfinished) / RECIPE
+        earlier = parse_yaml(path.read_text(encoding="utf-8"), str(path))
+        if changed := next(_differences(earlier, recipe, ""), None):
+            raise SemsimError(f"cannot resume {self.path}: {changed}. Pass --overwrite to start again.")
+
+    def _begin(self, recipe: Mapping[str, Any], *, resume: bool, overwrite: bool) -> None:
+        is_ours = (self.unfinished / RECIPE).is_file()
+        if resume and is_ours:
+            self.check_same_recipe(recipe)
+            for leftover in self.unfinished.glob(".*"):
+                _remove(leftover)
+            return
+        if self.has_saved_work and not is_ours:
+            raise SemsimError(f"{self.unfinished} holds files that are not a run's. Choose another --out.")
+        if self.has_saved_work and not overwrite:
+            raise SemsimError(f"{self.path} holds an unfinished run. Pass --resume, or --overwrite.")
+        if self.is_finished and not overwrite:
+            raise SemsimError(f"{self.path} holds a finished run. Choose another --out, or pass --overwrite.")
+        if not overwrite and any(path != self.unfinished for path in _visible(self.path)):
+            raise SemsimError(f"{self.path} is not empty. Choose another --out, or pass --overwrite.")
+        shutil.rmtree(self.unfinished, ignore_errors=True)
+        self.unfinished.mkdir()
+        write_text(self.unfinished / RECIPE, dump_yaml(recipe))
+
+    def _own_files(self) -> list[str]:
+        try:
+            return self.results().get("files", [])
+        except SemsimError:
+            return []
+
+
+def _visible(folder: Path) -> list[Path]:
+    return sorted(path for path in folder.glob("*") if not path.name.startswith("."))
+
+
+def _remove(path: Path) -> None:
+    if path.is_dir() and not path.is_symlink():
+        shutil.rmtree(path)
+    else:
+        path.unlink(missing_ok=True)
+
+
+def _differences(old: Any, new: Any, place: str) -> Iterator[str]:
+    if isinstance(old, Mapping) and isinstance(new, Mapping) and old.keys() & new.keys():
+        for key in old.keys() - set(FREE_ON_RESUME):  # an option that semsim gained since is no change
+            yield from _differences(old[key], new.get(key), f"{place}.{key}")
+    elif isinstance(old, list) and isinstance(new, list) and len(old) == len(new):
+        for at, (before, after) in enumerate(zip(old, new, strict=True)):
+            yield from _differences(before, after, f"{place}.{at}")
+    elif old != new:
+        yield f"{place[1:]} was {old!r} and is now {new!r}"

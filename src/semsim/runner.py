@@ -1,0 +1,86 @@
+"""The one runner: it turns a recipe into a job, runs it, and leaves a run folder."""
+
+import time
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import Any
+
+import attrs
+
+from semsim.context import Context
+from semsim.corpus.input import Corpus
+from semsim.errors import OptionError
+from semsim.job import Job, Outcome
+from semsim.recipes.building import build_options, describe_options
+from semsim.recipes.files import RecipeSource, read_recipe
+from semsim.recipes.merging import override
+from semsim.registry import PluginSource, Registry
+from semsim.run_folder import RunFolder
+
+DEFAULT_JOB = "embeddings"
+
+
+def run(
+    recipe: RecipeSource,
+    corpus: Any = None,
+    out: str | Path | None = None,
+    overrides: Mapping[str, Any] | None = None,
+    *,
+    resume: bool = False,
+    overwrite: bool = False,
+    plugins: Iterable[PluginSource] = (),
+    progress: bool = False,
+) -> Any:
+    """Run a recipe and return what it makes: for word vectors, a `Model`.
+
+    `corpus` replaces the recipe's, `overrides` has the dotted keys of `--set`, and without `out` nothing is
+    saved. `progress` shows the command line's display.
+    """
+    registry = Registry(plugins)
+    if progress:
+        from semsim.reporting.progress import ProgressDisplay
+
+        registry.add(ProgressDisplay())
+    corpus = None if corpus is None else Corpus.from_python(corpus, registry)
+    as_given = {"tokenizer": "whitespace"} if corpus and corpus.is_tokenized else {}
+    job = build_job(recipe, corpus, {**as_given, **(overrides or {})}, registry)
+    folder = None if out is None else RunFolder(Path(out).expanduser())
+    return execute(job, registry, folder, resume=resume, overwrite=overwrite).value
+
+
+def build_job(source: RecipeSource, corpus: Any, overrides: Mapping[str, Any], registry: Registry) -> Job:
+    """Read a recipe and check every option in it."""
+    recipe = override(read_recipe(source), overrides)
+    if corpus is not None:
+        recipe["corpus"] = corpus
+    job: Job = build_options(registry.find("job", str(recipe.pop("job", DEFAULT_JOB))), recipe, registry)
+    job.check(Context(registry))
+    return job
+
+
+def filled_recipe(job: Job, registry: Registry) -> dict[str, Any]:
+    return {"job": registry.name_of(job), **describe_options(job, registry)}
+
+
+def execute(
+    job: Job, registry: Registry, folder: RunFolder | None, *, resume: bool = False, overwrite: bool = False
+) -> Outcome:
+    if resume and (overwrite or folder is None):
+        raise OptionError("resuming needs the run's folder, and cannot overwrite it")
+    if folder is None:
+        return job.run(Context(registry))
+    recipe = filled_recipe(job, registry)
+    if resume and folder.awaits_publishing:
+        folder.publish()
+    if resume and folder.is_finished and not folder.has_saved_work:
+        folder.check_same_recipe(recipe, finished=True)
+        Context(registry).notify(f"{folder.path} is already finished.")
+        results = folder.results()
+        return Outcome(job.reopen(folder.path, registry), results, headline=results["headline"])
+    with folder.working(recipe, resume=resume, overwrite=overwrite) as unfinished:
+        context, started = Context(registry, unfinished), time.perf_counter()
+        outcome = job.run(context)
+        seconds = {**context.seconds, "total": time.perf_counter() - started}
+        results = {"job": recipe["job"], **outcome.results, "headline": outcome.headline, "seconds": seconds}
+        folder.finish(results)
+    return attrs.evolve(outcome, results=results)
