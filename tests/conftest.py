@@ -47,9 +47,7 @@ def start_process():
 
     def start(*arguments, **options):
         pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
-        processes.append(
-            subprocess.Popen([sys.executable, "-m", "semsim", *map(str, arguments)], **pipes | options)
-        )
+        processes.append(subprocess.Popen([sys.executable, "-m", "semsim", *map(str, arguments)], **pipes | options))
         return processes[-1]
 
     yield start

@@ -81,9 +81,7 @@ def scratch_folder() -> "tempfile.TemporaryDirectory[str]":
     try:
         stage_cache().mkdir(parents=True, exist_ok=True)
         _prune()
-        return tempfile.TemporaryDirectory(
-            prefix="unfinished-", dir=stage_cache(), ignore_cleanup_errors=True
-        )
+        return tempfile.TemporaryDirectory(prefix="unfinished-", dir=stage_cache(), ignore_cleanup_errors=True)
     except OSError as error:
         raise SemsimError(
             f"cannot write to the cache {cache_root()}: {error.strerror}. Set SEMSIM_CACHE to another folder."

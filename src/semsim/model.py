@@ -100,6 +100,5 @@ class Model:
             counts=state["counts"],
             tokenizer=state["tokenizer"] and Frozen(Tokenizer, state["tokenizer"], registry),
             stages=[Frozen(Stage, stage, registry) for stage in state["stages"]],
-            composer=composer
-            and registry.find("composer", composer["name"]).from_state(composer["state"], registry),
+            composer=composer and registry.find("composer", composer["name"]).from_state(composer["state"], registry),
         )

@@ -20,6 +20,4 @@ class Ngrams(Decomposer):
     def pieces(self, word: str) -> list[str]:
         text = f"<{word}>" if self.bounded else word
         sizes = range(self.size, (self.max_size or self.size) + 1)
-        return [text[start : start + size] for size in sizes for start in range(len(text) - size + 1)] or [
-            text
-        ]
+        return [text[start : start + size] for size in sizes for start in range(len(text) - size + 1)] or [text]

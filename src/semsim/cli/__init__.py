@@ -32,15 +32,11 @@ class _Commands(click.Group):
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
             ctx.exit(EXIT_BROKEN_PIPE)
         except (SemsimError, OSError, MemoryError) as error:
-            click.echo(
-                f"{click.style('Error:', fg='red')} {printable(str(error) or 'out of memory')}", err=True
-            )
+            click.echo(f"{click.style('Error:', fg='red')} {printable(str(error) or 'out of memory')}", err=True)
             ctx.exit(EXIT_MISTAKE)
 
 
-@click.group(
-    cls=_Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110}
-)
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110})
 @click.version_option(package_name="semsim-nlp", message="semsim %(version)s")
 def main() -> None:
     """Learn word vectors and mine paraphrases from raw text. Start with: semsim run wordgramprojected"""

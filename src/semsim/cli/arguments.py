@@ -21,9 +21,7 @@ def recipe_arguments(command: Callable[..., Any]) -> Callable[..., Any]:
         click.option("--similarity", multiple=True, metavar="FILE", help="Score on these word pairs."),
         click.option("--analogy", multiple=True, metavar="FILE", help="Score on these analogy questions."),
         click.option("--set", "settings", multiple=True, metavar="KEY=VALUE", help="Change one setting."),
-        click.option(
-            "--corpus", multiple=True, metavar="PATH", help="A file, folder, glob, data set, or - for stdin."
-        ),
+        click.option("--corpus", multiple=True, metavar="PATH", help="A file, folder, glob, data set, or - for stdin."),
         click.argument("recipe"),
     ):
         command = decorate(command)

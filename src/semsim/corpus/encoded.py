@@ -67,9 +67,7 @@ class EncodedCorpus:
             self._map.madvise(mmap.MADV_DONTNEED)
 
 
-def write_corpus(
-    folder: Path, blocks: Iterable[NDArray[np.int32]], words: Callable[[], Sequence[str]]
-) -> None:
+def write_corpus(folder: Path, blocks: Iterable[NDArray[np.int32]], words: Callable[[], Sequence[str]]) -> None:
     """Store `blocks` of ids for `EncodedCorpus(folder)`. `words` is asked once the blocks have run out."""
     counts = np.zeros(1024, np.int64)
     digest = hashlib.sha256()
@@ -85,8 +83,7 @@ def write_corpus(
                 file.write(data)
     except OSError as error:
         raise SemsimError(
-            f"cannot write the encoded corpus to {folder.parent}: {error.strerror}. "
-            "SEMSIM_CACHE names another folder."
+            f"cannot write the encoded corpus to {folder.parent}: {error.strerror}. SEMSIM_CACHE names another folder."
         ) from error
     spellings = words()
     packed = pack_strings(spellings)

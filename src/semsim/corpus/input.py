@@ -85,9 +85,7 @@ class TextInput:
         """Each of the corpus's files, once, with its reader."""
         paths = dict.fromkeys(path for source in self.corpus.sources for path in source.files())
         files = [TextFile(path, self.encoding) for path in paths]
-        readers = {
-            suffix: self.reader or _reader_for(suffix, registry) for suffix in {f.suffix for f in files}
-        }
+        readers = {suffix: self.reader or _reader_for(suffix, registry) for suffix in {f.suffix for f in files}}
         return [(file, readers[file.suffix]) for file in files]
 
 

@@ -17,9 +17,7 @@ def evaluate(model: Model, evaluators: Sequence[Evaluator], context: Context) ->
         result = evaluator.evaluate(model)
         outcome.results.setdefault(context.registry.name_of(evaluator), []).append(result)
         for label, score in evaluator.headline(result).items():
-            outcome.headline[
-                f"{label} ({len(outcome.headline) + 1})" if label in outcome.headline else label
-            ] = score
+            outcome.headline[f"{label} ({len(outcome.headline) + 1})" if label in outcome.headline else label] = score
         outcome.sections += evaluator.sections(result)
     return outcome
 

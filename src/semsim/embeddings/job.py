@@ -40,9 +40,7 @@ class EmbeddingJob(TokenizedInput, Job):
     model: ModelShape = choice({}, "what is trained")
     training: Training = choice({}, "how it is trained")
     evaluate: list[Evaluator] = choice([], "tests to score the model on")
-    keep_checkpoint: bool = option(
-        True, "keep the last checkpoint, from which the model can be trained further"
-    )
+    keep_checkpoint: bool = option(True, "keep the last checkpoint, from which the model can be trained further")
 
     def __attrs_post_init__(self) -> None:
         if not self.corpus.is_demo:
@@ -59,9 +57,7 @@ class EmbeddingJob(TokenizedInput, Job):
         with context.stage("vocabulary") as progress:
             vocabulary = self._vocabulary(corpus)
             plan = self._plan(vocabulary.words, context.registry)
-            inputs = [
-                table.pieces for table in plan.tables if not (table.is_output or table.pieces.are_words)
-            ]
+            inputs = [table.pieces for table in plan.tables if not (table.is_output or table.pieces.are_words)]
             progress.summary = ", ".join(
                 [
                     f"{len(vocabulary):,} words",
@@ -82,9 +78,7 @@ class EmbeddingJob(TokenizedInput, Job):
         if self.evaluate:
             with context.stage("evaluate"):
                 outcome = evaluate(model, self.evaluate, context)
-        outcome.results["training"] = summary = training_results(
-            state, plan, corpus, vocabulary, self.training
-        )
+        outcome.results["training"] = summary = training_results(state, plan, corpus, vocabulary, self.training)
         outcome.sections[:0] = training_sections(summary)
         outcome.advice.append(f"Try: semsim neighbors {{run}} {_sample_word(vocabulary)}")
         if self.corpus.is_demo:

@@ -60,9 +60,7 @@ class Schedule:
     def slices_a_chunk(self) -> int:
         """Fewer where each token costs more, so that a chunk stays a fraction of a second."""
         work = (self.training.window + 3 * self.training.negative) / 40
-        return max(
-            1, min(int(MOST_SLICES_A_CHUNK / max(work, 1)), self.slice_count // FEWEST_CHUNKS_AN_EPOCH)
-        )
+        return max(1, min(int(MOST_SLICES_A_CHUNK / max(work, 1)), self.slice_count // FEWEST_CHUNKS_AN_EPOCH))
 
     @property
     def chunks_an_epoch(self) -> int:

@@ -40,9 +40,7 @@ class TrainingSession:
                     self._train_a_while(loop, stop, progress)
                 if stops and len(state.curve) == number:
                     epochs = self.training.epochs * len(self.plan.steps) * stop / len(loop.schedule)
-                    state.curve.append(
-                        {"epochs": epochs, "seconds": state.seconds, "scores": scores(state.weights)}
-                    )
+                    state.curve.append({"epochs": epochs, "seconds": state.seconds, "scores": scores(state.weights)})
             if not any(epoch.predictions for epoch in state.epochs):
                 raise SemsimError(
                     "nothing was trained: no line of the corpus has two vocabulary words left after subsampling. "

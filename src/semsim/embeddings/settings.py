@@ -22,17 +22,13 @@ class ModelShape:
     def __attrs_post_init__(self) -> None:
         wanted = self.architecture.input_count
         if not self.inputs or wanted not in (None, len(self.inputs)):
-            raise OptionError(
-                f"this architecture takes {wanted or 'one or more'} of `inputs`, not {len(self.inputs)}"
-            )
+            raise OptionError(f"this architecture takes {wanted or 'one or more'} of `inputs`, not {len(self.inputs)}")
 
 
 @attrs.frozen(kw_only=True)
 class Training:
     objective: Literal["skipgram", "cbow"] = option("skipgram", "what predicts what")
-    loss: Literal["negative", "hierarchical"] = option(
-        "negative", "negative sampling or hierarchical softmax"
-    )
+    loss: Literal["negative", "hierarchical"] = option("negative", "negative sampling or hierarchical softmax")
     window: int = option(10, "the largest distance to a context word", at_least=1, at_most=10_000)
     negative: int = option(10, "negatives for each prediction", at_least=0, at_most=10_000)
     sample: float = option(

@@ -25,9 +25,7 @@ def option_lines(cls: type, prefix: str = "") -> Iterator[tuple[str, str]]:
         elif (default := default_of(field)) is REQUIRED:
             yield f"{name}: (required)", meaning
         else:
-            shown = (
-                default if isinstance(default, str) else json.dumps(default, ensure_ascii=False, default=str)
-            )
+            shown = default if isinstance(default, str) else json.dumps(default, ensure_ascii=False, default=str)
             yield (
                 f"{name}: {shown}",
                 f"{meaning}: {type_name(hint)}" if get_origin(hint) is Literal else meaning,

@@ -88,9 +88,7 @@ class ProgressDisplay:
             self._bars.stop()
         if not event.failed:
             name = plain(f"{event.stage:<14}", "green")
-            self._console.print(
-                name, plain(f"{event.seconds:6.1f} s", "dim"), plain(f" {event.summary}".rstrip())
-            )
+            self._console.print(name, plain(f"{event.seconds:6.1f} s", "dim"), plain(f" {event.summary}".rstrip()))
 
     def _find(self, name: str) -> _Running:
         return next(stage for stage in reversed(self._running) if stage.started.stage == name)

@@ -33,9 +33,7 @@ def print_sections(sections: Iterable[Section], *, details: bool = False) -> Non
 def _draw(table: Table) -> rich.table.Table:
     drawn = rich.table.Table(box=rich.box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
     for at, column in enumerate(table.columns):
-        drawn.add_column(
-            plain(column), justify="left" if at < table.text_columns else "right", overflow="fold"
-        )
+        drawn.add_column(plain(column), justify="left" if at < table.text_columns else "right", overflow="fold")
     for row in table.rows:
         drawn.add_row(*map(plain, row))
     return drawn

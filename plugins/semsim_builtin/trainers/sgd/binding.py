@@ -71,9 +71,7 @@ def _addresses(table: NDArray[np.float32]) -> NDArray[np.int64]:
 
 def _inputs(step: Step, weights: Weights, damp: float) -> Inputs:
     tables = [placed.table for placed in step.inputs]
-    starts, addresses = interleave(
-        [(t.pieces.starts, _addresses(weights[t.name])[t.pieces.ids]) for t in tables]
-    )
+    starts, addresses = interleave([(t.pieces.starts, _addresses(weights[t.name])[t.pieces.ids]) for t in tables])
     return Inputs(
         starts,
         addresses,
@@ -83,21 +81,13 @@ def _inputs(step: Step, weights: Weights, damp: float) -> Inputs:
     )
 
 
-def _outputs(
-    step: Step, weights: Weights, vocabulary: Vocabulary, training: Training, variety: float
-) -> Outputs:
+def _outputs(step: Step, weights: Weights, vocabulary: Vocabulary, training: Training, variety: float) -> Outputs:
     pieces = [table.pieces for table in step.outputs]
     hierarchical = training.loss == "hierarchical"
     answers = answers_of(pieces, vocabulary.counts, hierarchical=hierarchical)
     addresses = np.concatenate([_addresses(weights[table.name]) for table in step.outputs])
     negatives = 0 if hierarchical else training.negative * len(pieces)
     draws = math.ceil(negatives * variety)
-    noise = (
-        noise_of(pieces, vocabulary.counts)
-        if draws
-        else Noise(np.empty(0, np.float32), np.empty(0, np.int32))
-    )
+    noise = noise_of(pieces, vocabulary.counts) if draws else Noise(np.empty(0, np.float32), np.empty(0, np.int32))
     most_rows = BLOCK * 2 * training.window * int(np.diff(answers.starts).max()) + draws
-    return Outputs(
-        addresses, answers, noise, draws, negatives / max(draws, 1), min(most_rows, len(addresses))
-    )
+    return Outputs(addresses, answers, noise, draws, negatives / max(draws, 1), min(most_rows, len(addresses)))

@@ -142,9 +142,7 @@ def _train_block(
         rows = labels.addresses[low:]
         score(hidden, dim, rows, high - low, weights)
         _fetch_inputs(examples, first + BLOCK, number, groups, inputs, skipgram)
-        weigh_errors(
-            weights, labels.yes[low * SLOTS :], labels.no[low * SLOTS :], high - low, rate, scratch.totals
-        )
+        weigh_errors(weights, labels.yes[low * SLOTS :], labels.no[low * SLOTS :], high - low, rate, scratch.totals)
         exchange(hidden, dim, rows, high - low, weights, labels.addresses[high:])
     for at in range(len(hidden)):
         change[at] += hidden[at]
@@ -178,11 +176,7 @@ def _visit_inputs(
                 if i < count and belongs(examples, first + i, position, not skipgram):
                     members += 1
                     member[i] = (
-                        inputs.steps[key]
-                        if backwards
-                        else 1
-                        if skipgram
-                        else 1 / context_size(examples, first + i)
+                        inputs.steps[key] if backwards else 1 if skipgram else 1 / context_size(examples, first + i)
                     )
             for at in range(inputs.starts[key], inputs.starts[key + 1] if members else 0):
                 if listed == INPUT_ROWS:
@@ -205,9 +199,7 @@ def _flush(inputs: Inputs, table: int, scratch: _Scratch, count: int, dim: int, 
 
 
 @helper
-def _fetch_inputs(
-    examples: Examples, first: int, part: int, parts: int, inputs: Inputs, skipgram: bool
-) -> None:
+def _fetch_inputs(examples: Examples, first: int, part: int, parts: int, inputs: Inputs, skipgram: bool) -> None:
     """Start to fetch one part of the input rows that are new in the block from `first`."""
     for example in range(first + part, min(first + BLOCK, len(examples.centres)), parts):
         word = examples.words[examples.centres[example] if skipgram else examples.stops[example] - 1]

@@ -65,9 +65,7 @@ def _huffman_parents(counts: Array, order: Array) -> Array:
     next_leaf, next_inner = 0, leaves - 2
     for inner in range(leaves - 2, -1, -1):
         for branch in range(2):
-            if next_leaf < leaves and (
-                next_inner == inner or counts[order[next_leaf]] < inner_counts[next_inner]
-            ):
+            if next_leaf < leaves and (next_inner == inner or counts[order[next_leaf]] < inner_counts[next_inner]):
                 child, count = order[next_leaf], counts[order[next_leaf]]
                 next_leaf += 1
             else:

@@ -62,17 +62,13 @@ def exchange(
 
 
 @simd
-def pull(
-    code: Code, hidden: Memory, dim: Value, width: Value, rows: Memory, count: Value, weights: Memory
-) -> None:
+def pull(code: Code, hidden: Memory, dim: Value, width: Value, rows: Memory, count: Value, weights: Memory) -> None:
     """H += Wᵀ R, over the `width` columns at which `hidden` points."""
     _multiply(code, hidden, dim, width, rows, count, weights, pull=True, push=False)
 
 
 @simd
-def push(
-    code: Code, hidden: Memory, dim: Value, width: Value, rows: Memory, count: Value, weights: Memory
-) -> None:
+def push(code: Code, hidden: Memory, dim: Value, width: Value, rows: Memory, count: Value, weights: Memory) -> None:
     """R += W H, over the `width` columns at which `hidden` points."""
     _multiply(code, hidden, dim, width, rows, count, weights, pull=False, push=True)
 

@@ -13,9 +13,7 @@ def take_rows(ragged: Ragged, chosen: NDArray[Any]) -> Ragged:
     starts, values = ragged
     lengths = np.diff(starts)[chosen]
     new_starts = _starts(lengths)
-    return new_starts, values[
-        np.repeat(starts[chosen] - new_starts[:-1], lengths) + np.arange(new_starts[-1])
-    ]
+    return new_starts, values[np.repeat(starts[chosen] - new_starts[:-1], lengths) + np.arange(new_starts[-1])]
 
 
 def interleave(arrays: Sequence[Ragged]) -> Ragged:

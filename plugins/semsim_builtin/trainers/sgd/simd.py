@@ -19,9 +19,7 @@ POINTER = ir.IntType(8).as_pointer()
 
 
 def _native_lanes() -> int:
-    features = (
-        codegen.get_host_cpu_features() if config.CPU_FEATURES is None else config.CPU_FEATURES
-    ).split(",")
+    features = (codegen.get_host_cpu_features() if config.CPU_FEATURES is None else config.CPU_FEATURES).split(",")
     return 16 if "+avx512f" in features else 8 if "+avx" in features else 4
 
 
@@ -78,9 +76,7 @@ class Value:
         builder = self.code.builder
         if self.ir.type == INT64:
             return Value(self.code, getattr(builder, operation)(self.ir, self._like(other)))
-        return Value(
-            self.code, getattr(builder, f"f{operation}")(self.ir, self._like(other), flags=["contract"])
-        )
+        return Value(self.code, getattr(builder, f"f{operation}")(self.ir, self._like(other), flags=["contract"]))
 
 
 Operand = Value | float
@@ -167,9 +163,7 @@ class Code:
 
     def call(self, name: str, returns: Any, arguments: Sequence[Any]) -> Any:
         signature = ir.FunctionType(returns, [argument.type for argument in arguments])
-        return self.builder.call(
-            cgutils.get_or_insert_function(self.builder.module, signature, name), arguments
-        )
+        return self.builder.call(cgutils.get_or_insert_function(self.builder.module, signature, name), arguments)
 
     @contextmanager
     def loop(self, stop: Value, step: int = 1) -> Iterator[Value]:

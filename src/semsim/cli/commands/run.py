@@ -42,11 +42,7 @@ def command(out: Path | None, resume: bool, overwrite: bool, plugins: list[str],
     print_sections(outcome.sections)
     _say(f"\nSaved in {folder.path}")
     for advice in outcome.advice:
-        _say(
-            advice.replace("{run}", shlex.quote(str(folder.path))).replace(
-                "{recipe}", shlex.quote(recipe["recipe"])
-            )
-        )
+        _say(advice.replace("{run}", shlex.quote(str(folder.path))).replace("{recipe}", shlex.quote(recipe["recipe"])))
 
 
 def _say(text: str) -> None:
