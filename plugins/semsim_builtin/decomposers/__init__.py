@@ -8,4 +8,6 @@ def semsim_decomposers() -> list[Component]:
     return [
         Component("word", f"{__name__}.word:Word"),
         Component("ngram", f"{__name__}.ngram:Ngrams"),
+        Component("stem", f"{__name__}.stemfix:Stem"),
+        Component("suffix", f"{__name__}.stemfix:Suffix"),
     ]
