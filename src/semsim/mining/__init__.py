@@ -1,0 +1,1 @@
+"""Paraphrase mining: read, tag, couples, keywords, clusters, links, report."""

@@ -1,0 +1,81 @@
+"""What a miner finds. A `correct` field holds a judge's verdict, or None while there is none."""
+
+import attrs
+
+INVERSE_MARK = "*"
+
+Domain = tuple[str, str]
+"""The types of the two entities, in order."""
+
+Instance = tuple[str, str]
+"""The two entities, in the order of the link's domain."""
+
+
+@attrs.define
+class Evidence:
+    """A sentence that holds a phrase. `start` and `end` enclose both entities and the words between."""
+
+    sentence: str
+    start: int = 0
+    end: int = 0
+
+
+@attrs.define
+class Phrase:
+    text: str
+    """Such as `ORG acquires ORG`. One with the entities swapped starts with `*`."""
+    evidence: list[Evidence] = attrs.field(factory=list)
+    correct: bool | None = None
+
+
+@attrs.define
+class Cluster:
+    """The phrases of one domain that have the same keyword."""
+
+    keyword: str
+    inverse: bool = False
+    correct: bool | None = None
+
+    def __str__(self) -> str:
+        return INVERSE_MARK * self.inverse + self.keyword
+
+
+@attrs.define
+class Area:
+    """Phrases that occur with the same instances, and so should be paraphrases."""
+
+    instances: list[Instance]
+    groups: list[list[Phrase]]
+    """The phrases of each of the link's clusters, in the same order."""
+
+    @property
+    def phrases(self) -> list[Phrase]:
+        return [phrase for group in self.groups for phrase in group]
+
+
+@attrs.define
+class Link:
+    """Two or more clusters that express the same relation."""
+
+    domain: Domain
+    clusters: list[Cluster]
+    areas: list[Area]
+    score: float = 0.0
+    """Higher is better. Scores compare only within one run."""
+
+    @property
+    def phrases(self) -> list[str]:
+        """Each distinct phrase, cluster by cluster."""
+        by_cluster = sorted(
+            ((at, phrase.text) for area in self.areas for at, group in enumerate(area.groups) for phrase in group),
+            key=lambda numbered: numbered[0],
+        )
+        return list(dict.fromkeys(text for _, text in by_cluster))
+
+    @property
+    def leading_phrases(self) -> list[str]:
+        """One phrase of each cluster, from the best area."""
+        return [group[0].text for area in self.areas[:1] for group in area.groups if group]
+
+    def __str__(self) -> str:
+        return " ~ ".join(self.leading_phrases)
