@@ -1,1 +1,10 @@
 """Data that recipes can name."""
+
+from semsim import Component, hookimpl
+
+
+@hookimpl
+def semsim_datasets() -> list[Component]:
+    return [
+        Component("demo", f"{__name__}.demo.catalogue:Demo"),
+    ]

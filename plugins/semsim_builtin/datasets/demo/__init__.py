@@ -1,0 +1,1 @@
+"""A Czech demo corpus with its own test sets, generated from a model-written lexicon and templates."""
