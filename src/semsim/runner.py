@@ -15,7 +15,8 @@ from semsim.recipes.building import build_options, describe_options
 from semsim.recipes.files import RecipeSource, read_recipe
 from semsim.recipes.merging import override
 from semsim.registry import PluginSource, Registry
-from semsim.run_folder import RunFolder
+from semsim.reporting.page import write_report
+from semsim.run_folder import REPORT, RunFolder
 
 DEFAULT_JOB = "embeddings"
 
@@ -82,5 +83,6 @@ def execute(
         outcome = job.run(context)
         seconds = {**context.seconds, "total": time.perf_counter() - started}
         results = {"job": recipe["job"], **outcome.results, "headline": outcome.headline, "seconds": seconds}
+        write_report(unfinished / REPORT, folder.path.resolve().name, outcome.sections, recipe, seconds)
         folder.finish(results)
     return attrs.evolve(outcome, results=results)

@@ -7,4 +7,5 @@ from semsim import Component, hookimpl
 def semsim_jobs() -> list[Component]:
     return [
         Component("embeddings", "semsim.embeddings.job:EmbeddingJob"),
+        Component("paraphrases", "semsim.mining.job:MiningJob"),
     ]

@@ -27,4 +27,65 @@ class LineChart:
     lines: Mapping[str, Sequence[tuple[float, float]]]
 
 
-Section = Table | LineChart
+@attrs.frozen
+class ScatterChart:
+    title: str
+    x_label: str
+    y_label: str
+    points: Mapping[str, tuple[float, float]]
+
+
+@attrs.frozen
+class Bar:
+    label: str
+    value: float
+    text: str
+    """The value as it is shown."""
+    spread: tuple[float, float] | None = None
+    """The ends of a whisker."""
+
+
+@attrs.frozen
+class BarChart:
+    title: str
+    bars: Sequence[Bar]
+    caption: str = ""
+
+
+@attrs.frozen
+class HeatMap:
+    """A table of figures, each shaded by its place between the lowest and highest of its column."""
+
+    title: str
+    columns: Sequence[str]
+    rows: Mapping[str, Sequence[float | None]]
+    number_format: str = ".1%"
+    caption: str = ""
+
+
+@attrs.frozen
+class Member:
+    text: str
+    note: str = ""
+    evidence: Sequence[str] = ()
+    """Sentences that unfold under the text."""
+
+
+@attrs.frozen
+class Group:
+    heading: str
+    members: Sequence[Member]
+    note: str = ""
+
+
+@attrs.frozen
+class GroupList:
+    """A list to search. The page draws only the groups in view, so there may be many thousands."""
+
+    title: str
+    groups: Sequence[Group]
+    caption: str = ""
+
+
+Section = Table | LineChart | ScatterChart | BarChart | HeatMap | GroupList
+"""The terminal shows tables alone."""

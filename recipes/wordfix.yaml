@@ -1,0 +1,6 @@
+# Word and suffix are summed in training; the word's own vector is kept.
+extends: thesis
+stemmer: hps
+model:
+  architecture: {basic: {final: word}}
+  inputs: [word, suffix]
