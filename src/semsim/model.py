@@ -1,104 +1,77 @@
-"""Word vectors to query, under the names of gensim's `KeyedVectors`."""
+"""Word vectors to query, save and export."""
 
-from collections.abc import Sequence
-from functools import cached_property
 from pathlib import Path
 from typing import Self
 
-import numpy as np
-from numpy.typing import NDArray
-
-from semsim.characters import normalize
-from semsim.errors import UnknownWordError
+from semsim.errors import OptionError, SemsimError
 from semsim.frozen import Frozen
-from semsim.protocols import Composer, Stage, Tokenizer
+from semsim.protocols import Stage, Stemmer, Tokenizer
+from semsim.queries.keys import PackedKeys
+from semsim.queries.lookup import StoredComposer
+from semsim.queries.precision import Precision, Quantized, quantize_matrices, restore_matrices
+from semsim.queries.similarities import Similarities
 from semsim.registry import Registry, installed
-from semsim.storage import StoredFormat, pack_strings, unpack_strings
+from semsim.storage import State, StoredFormat
 
 MODEL = StoredFormat("model", 1)
 MODEL_FILE = "model.safetensors"
 
 
-class Model:
-    def __init__(
-        self,
-        keys: Sequence[str],
-        vectors: NDArray[np.float32],
-        *,
-        counts: NDArray[np.int64] | None = None,
-        tokenizer: Frozen[Tokenizer] | None = None,
-        stages: Sequence[Frozen[Stage]] = (),
-        composer: Composer | None = None,
-    ) -> None:
-        self.index_to_key = list(keys)
-        self.vectors = vectors
-        self.counts = counts
-        self.tokenizer = tokenizer
-        self.stages = stages
-        self.composer = composer
+class Model(Similarities):
+    """Word vectors that answer as gensim's `KeyedVectors` does, with what it takes to embed new text."""
 
-    @cached_property
-    def key_to_index(self) -> dict[str, int]:
-        return {key: index for index, key in enumerate(self.index_to_key)}
+    def __repr__(self) -> str:
+        return f"<Model of {len(self):,} words by {self.vector_size}>"
 
-    @property
-    def vector_size(self) -> int:
-        return int(self.vectors.shape[1])
+    def smaller(self, words: int | None = None, *, pieces: bool = True) -> Self:
+        """The first, most frequent `words` only. Without `pieces`, unseen words get no vectors."""
+        if words is not None and words < 1:
+            raise OptionError(f"a model needs at least one word, not {words}")
+        return type(self)(
+            self.index_to_key[:words],
+            self._rows[:words],
+            counts=None if self.counts is None else self.counts[:words],
+            tokenizer=self.tokenizer,
+            stages=self.stages,
+            stemmer=self.stemmer,
+            composer=self._composer if pieces else None,
+        )
 
-    def __len__(self) -> int:
-        return len(self.vectors)
-
-    def tokenize(self, text: str) -> list[str]:
-        """Cut `text` as the model's corpus was cut."""
-        tokens = self.tokenizer.component.tokenize(text) if self.tokenizer else normalize(text).split()
-        for stage in self.stages:
-            tokens = stage.component.rewrite_tokens(tokens)
-        return tokens
-
-    def spelling(self, word: str) -> str:
-        """`word` as the vocabulary would spell it. Several tokens are joined as a phrase."""
-        return word if word in self.key_to_index else "_".join(self.tokenize(word))
-
-    def __contains__(self, word: str) -> bool:
-        return self._find(word) is not None
-
-    def __getitem__(self, word: str) -> NDArray[np.float32]:
-        vector = self._find(word)
-        if vector is None:
-            raise UnknownWordError(f"{word!r} has no vector")
-        return vector
-
-    def _find(self, word: str) -> NDArray[np.float32] | None:
-        key = self.spelling(word)
-        if key in self.key_to_index:
-            return self.vectors[self.key_to_index[key]]
-        return self.composer.vector(key) if self.composer and key else None
-
-    def save(self, path: str | Path, registry: Registry | None = None) -> None:
-        composer = self.composer and {
-            "name": (registry or installed()).name_of(self.composer),
-            "state": self.composer.get_state(),
-        }
+    def save(self, path: str | Path, registry: Registry | None = None, *, precision: Precision = "float32") -> None:
+        """Write one file that `semsim.load` opens memory-mapped."""
         state = {
-            "keys": pack_strings(self.index_to_key),
-            "vectors": self.vectors,
+            "keys": self._keys.packed(),
+            "vectors": quantize_matrices(self._rows[:], precision),
             "counts": self.counts,
             "tokenizer": self.tokenizer and self.tokenizer.state,
             "stages": [stage.state for stage in self.stages],
-            "composer": composer,
+            "stemmer": self.stemmer and self.stemmer.state,
+            "composer": quantize_matrices(self._composer_state(registry), precision),
         }
-        MODEL.save(Path(path), state)
+        MODEL.save(Path(path).expanduser(), state)
 
     @classmethod
     def open(cls, path: Path, registry: Registry | None = None) -> Self:
         state = MODEL.load(path)
-        registry = registry or installed()
-        composer = state["composer"]
-        return cls(
-            unpack_strings(state["keys"]),
-            state["vectors"],
-            counts=state["counts"],
-            tokenizer=state["tokenizer"] and Frozen(Tokenizer, state["tokenizer"], registry),
-            stages=[Frozen(Stage, stage, registry) for stage in state["stages"]],
-            composer=composer and registry.find("composer", composer["name"]).from_state(composer["state"], registry),
-        )
+        try:
+            vectors = Quantized(**state["vectors"]) if isinstance(state["vectors"], dict) else state["vectors"]
+            if len(vectors.shape) != 2 or (state["keys"] == ord("\n")).sum() != len(vectors):
+                raise ValueError("its words and vectors differ in number")
+            return cls(
+                PackedKeys(state["keys"]),
+                vectors,
+                counts=state["counts"],
+                tokenizer=state["tokenizer"] and Frozen(Tokenizer, state["tokenizer"], registry),
+                stages=[Frozen(Stage, stage, registry) for stage in state["stages"]],
+                stemmer=state.get("stemmer") and Frozen(Stemmer, state["stemmer"], registry),
+                composer=state["composer"] and StoredComposer(state["composer"], registry),
+            )
+        except (AttributeError, KeyError, TypeError, ValueError) as error:
+            raise SemsimError(f"{path} is damaged ({error})") from error
+
+    def _composer_state(self, registry: Registry | None) -> State | None:
+        if isinstance(self._composer, StoredComposer):
+            return restore_matrices(self._composer.state)
+        if self._composer is None:
+            return None
+        return {"name": (registry or installed()).name_of(self._composer), "state": self._composer.get_state()}
