@@ -1,1 +1,11 @@
 """Tests of word vectors."""
+
+from semsim import Component, hookimpl
+
+
+@hookimpl
+def semsim_evaluators() -> list[Component]:
+    return [
+        Component("analogy", f"{__name__}.analogy:Analogy"),
+        Component("similarity", f"{__name__}.similarity:Similarity"),
+    ]

@@ -1,13 +1,24 @@
 """Scores a model with several evaluators."""
 
 from collections.abc import Sequence
+from typing import Any
 
 from semsim.context import Context
 from semsim.job import Outcome
 from semsim.model import Model
 from semsim.options import walk
 from semsim.protocols import Evaluator
+from semsim.recipes.building import build
+from semsim.registry import Registry
 from semsim.sources import Source
+
+
+def build_evaluators(tests: Sequence[Any], registry: Registry) -> list[Evaluator]:
+    """Evaluators from their recipe form, with their test sets read."""
+    evaluators: list[Evaluator] = [build(Evaluator, test, registry) for test in tests]
+    for evaluator in evaluators:
+        evaluator.prepare()
+    return evaluators
 
 
 def evaluate(model: Model, evaluators: Sequence[Evaluator], context: Context) -> Outcome:

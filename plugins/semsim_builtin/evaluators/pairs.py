@@ -1,0 +1,89 @@
+"""Reads word pairs with people's scores, and works out which columns hold them."""
+
+import re
+from collections.abc import Sequence
+
+import attrs
+import numpy as np
+from numpy.typing import NDArray
+
+from semsim.errors import SemsimError
+from semsim.sheets import Row, Sheet, column_key, parse_number
+from semsim.textfiles import TextFile
+
+WORD_NAMES = (("word1", "slovo1"), ("word2", "slovo2"))
+SCORE_NAMES = (("similarity", "podobnost"), ("relatedness", "souvislost"))
+SUMMARY_NAME = re.compile("mean|average|score|průměr|skóre")
+
+
+@attrs.frozen(eq=False)
+class Pairs:
+    words: list[str]
+    """Two for each pair."""
+    scores: dict[str, NDArray[np.float64]]
+    """By the name of the column. NaN where a pair has only other scores."""
+    header_lines: list[int]
+
+
+def read_pairs(file: TextFile, columns: Sequence[str | int] = ()) -> Pairs:
+    """`columns` are the two words and then the scores. Without them, the table must leave no doubt."""
+    sheet = Sheet.with_rows(file, _is_pair, "two words and a score")
+    rows = [row for row in sheet.rows if _is_pair(row.cells) or not row[0].startswith("#")]
+    first, second, *scored = [sheet.column(name) for name in columns] or _infer_columns(sheet, rows)
+    scores = np.array([_scores(sheet, row, scored) for row in rows])
+    return Pairs(
+        [sheet.text(row, column) for row in rows for column in (first, second)],
+        {sheet.name(column): scores[:, at] for at, column in enumerate(scored)},
+        [row.line for row in sheet.above],
+    )
+
+
+def _scores(sheet: Sheet, row: Row, columns: list[int]) -> list[float]:
+    has_some = any(row[column] for column in columns)
+    return [sheet.number(row, column) if row[column] or not has_some else np.nan for column in columns]
+
+
+def _is_pair(cells: list[str]) -> bool:
+    numbers = sum(parse_number(cell) is not None for cell in cells)
+    return numbers > 0 and sum(map(bool, cells)) - numbers >= 2 and cells[0] != "#"
+
+
+def _infer_columns(sheet: Sheet, rows: list[Row]) -> list[int]:
+    texts, numbers = [], []
+    for column in range(max(len(row.cells) for row in rows)):
+        is_number = [parse_number(row[column]) is not None for row in rows if row[column]]
+        if 2 * sum(is_number) > len(is_number):
+            numbers.append(column)
+        elif 2 * len(is_number) > len(rows):
+            texts.append(column)
+    words = _named(sheet, WORD_NAMES)
+    if len(words) != 2:
+        words = texts[:2] if texts[:2] == [0, 1] and 2 in numbers else texts
+    if len(words) != 2:
+        raise _ambiguous(sheet, "which two columns hold the words")
+    return words + (_named(sheet, SCORE_NAMES) or [_score_column(sheet, rows, words, numbers)])
+
+
+def _score_column(sheet: Sheet, rows: list[Row], words: list[int], numbers: list[int]) -> int:
+    candidates = [column for column in numbers if column > max(words)] or numbers  # before the words come row numbers
+    if len(candidates) > 1 and sheet.header:
+        candidates = [column for column in candidates if SUMMARY_NAME.search(column_key(sheet.name(column)))]
+    elif len(candidates) > 1 and candidates[0] > max(words):
+        if sheet.separator == "," and all(row[candidates[0]].lstrip("-").isdigit() for row in rows):
+            raise _ambiguous(sheet, "whether the last comma is a decimal comma, which needs quotes, or a separator")
+        candidates = candidates[:1]  # by custom the mean comes first, and then each judge's score
+    if len(candidates) != 1:
+        raise _ambiguous(sheet, "which column holds the score")
+    return candidates[0]
+
+
+def _named(sheet: Sheet, names: Sequence[Sequence[str]]) -> list[int]:
+    return [column for spellings in names if (column := sheet.find(*spellings)) is not None]
+
+
+def _ambiguous(sheet: Sheet, doubt: str) -> SemsimError:
+    known = f" Its columns: {', '.join(filter(None, sheet.header))}." if sheet.header else ""
+    return SemsimError(
+        f"{sheet.file}: cannot tell {doubt}. Give their names or numbers, as `--columns WORD,WORD,SCORE` to "
+        f"`semsim eval` or as `columns: [WORD, WORD, SCORE]` in a recipe.{known}"
+    )
