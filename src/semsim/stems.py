@@ -1,7 +1,6 @@
 """How a stemmer's answer divides a word into stem and suffix."""
 
 from collections.abc import Sequence
-from os.path import commonprefix
 
 from semsim.errors import SemsimError
 from semsim.protocols import Stemmer
@@ -18,10 +17,16 @@ def stems_of(stemmer: Stemmer, words: Sequence[str]) -> list[str]:
     return stems
 
 
+def common_prefix_length(first: str, second: str) -> int:
+    if first.startswith(second):
+        return len(second)
+    return next((at for at, (one, other) in enumerate(zip(first, second, strict=False)) if one != other), len(first))
+
+
 def suffix_of(word: str, stem: str) -> str:
     """What follows the two's common prefix, in any letter case: `y` for `Happy` and `happi`."""
-    word, stem = word.lower(), stem.lower()
-    return word[len(stem if word.startswith(stem) else commonprefix([word, stem])) :]
+    word = word.lower()
+    return word[common_prefix_length(word, stem.lower()) :]
 
 
 def split_words(stemmer: Stemmer, words: Sequence[str]) -> list[tuple[str, str]]:

@@ -6,5 +6,6 @@ from semsim import Component, hookimpl
 @hookimpl
 def semsim_stemmers() -> list[Component]:
     return [
+        Component("hps", f"{__name__}.hps.stemmer:Hps"),
         Component("snowball", f"{__name__}.snowball:Snowball"),
     ]
