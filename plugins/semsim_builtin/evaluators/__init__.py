@@ -8,4 +8,5 @@ def semsim_evaluators() -> list[Component]:
     return [
         Component("analogy", f"{__name__}.analogy:Analogy"),
         Component("similarity", f"{__name__}.similarity:Similarity"),
+        Component("lemmas", f"{__name__}.lemmas:Lemmas"),
     ]

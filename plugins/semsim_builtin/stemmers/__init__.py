@@ -1,4 +1,4 @@
-"""Stemmers: one that learns from the corpus, and one that follows rules."""
+"""Stemmers: one learns from the corpus, one follows rules, and one takes the stems that a corpus spells out."""
 
 from semsim import Component, hookimpl
 
@@ -8,4 +8,5 @@ def semsim_stemmers() -> list[Component]:
     return [
         Component("hps", f"{__name__}.hps.stemmer:Hps"),
         Component("snowball", f"{__name__}.snowball:Snowball"),
+        Component("marked", f"{__name__}.marked:Marked"),
     ]

@@ -1,0 +1,5 @@
+# Fits a stemmer alone, with no vectors.
+job: stemming
+corpus: demo-cs
+language: cs
+stemmer: hps
