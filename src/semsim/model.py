@@ -1,7 +1,8 @@
 """Word vectors to query, save and export."""
 
+from collections.abc import Sequence
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 
 from semsim.errors import OptionError, SemsimError
 from semsim.frozen import Frozen
@@ -15,6 +16,11 @@ from semsim.storage import State, StoredFormat
 
 MODEL = StoredFormat("model", 1)
 MODEL_FILE = "model.safetensors"
+
+
+def is_saved_model(head: bytes) -> bool:
+    """A safetensors file starts with the length of its JSON header, in eight bytes."""
+    return head[4:10] == b'\0\0\0\0{"'
 
 
 class Model(Similarities):
@@ -35,6 +41,56 @@ class Model(Similarities):
             stages=self.stages,
             stemmer=self.stemmer,
             composer=self._composer if pieces else None,
+        )
+
+    def word_classes(self, count: int, *, iterations: int = 10, seed: int = 1) -> dict[str, int]:
+        """Each word's class, from 0 to `count` - 1, by k-means as in word2vec."""
+        from semsim.queries.classes import word_classes
+
+        return dict(zip(self.index_to_key, word_classes(self.vectors, count, iterations, seed).tolist(), strict=True))
+
+    def plot(self, words: Sequence[str], *, neighbors: int = 0, pairs: bool = False) -> str:
+        """An SVG map of `words`, each with some `neighbors`. `pairs` joins the first word to the second, and so on."""
+        from semsim.queries.plotting import plot_words
+
+        return plot_words(self, words, neighbors, pairs)
+
+    def to_gensim(self) -> Any:
+        """The vocabulary's vectors as gensim's `KeyedVectors`."""
+        from semsim.vector_files.gensim_objects import keyed_vectors
+
+        return keyed_vectors(self)
+
+    @classmethod
+    def from_gensim(cls, source: Any) -> Self:
+        """From gensim's `KeyedVectors`, `Word2Vec` or `FastText`, whose unseen words go on working."""
+        from semsim.vector_files.gensim_objects import model_arguments
+
+        return cls(**model_arguments(source))
+
+    def export(
+        self,
+        path: str | Path,
+        format: str | None = None,
+        *,
+        overwrite: bool = False,
+        registry: Registry | None = None,
+        **options: Any,
+    ) -> None:
+        """Write a file for another tool. Without a `format`, the ending of `path` tells it."""
+        from semsim.vector_files.choosing import check_free, format_to_write
+
+        path, registry = Path(path).expanduser(), registry or installed()
+        chosen = format_to_write(path, format, options, registry)
+        check_free(chosen.outputs(path), overwrite=overwrite)
+        chosen.write(self, path, registry)
+
+    def save_word2vec_format(self, fname: str | Path, *, binary: bool = False, write_header: bool = True) -> None:
+        """As in gensim, this replaces an existing file."""
+        if binary and not write_header:
+            raise OptionError("a binary word2vec file cannot be read without its header")
+        self.export(
+            fname, "word2vec-binary" if binary else "word2vec-text" if write_header else "glove", overwrite=True
         )
 
     def save(self, path: str | Path, registry: Registry | None = None, *, precision: Precision = "float32") -> None:

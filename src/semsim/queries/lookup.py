@@ -137,6 +137,10 @@ class Lookup:
         vector = self._composed(key) if row is None else self._rows[row]
         return unit(vector) if norm else vector
 
+    def get_rows(self, rows: slice | NDArray[np.intp]) -> Matrix:
+        """`vectors[rows]`, without expanding the rest of a float16 or int8 model."""
+        return self._rows[rows]
+
     def pieces(self, word: str) -> list[str]:
         """The pieces of `word` that have vectors, such as its n-grams."""
         return self.composer.pieces(spelt) if self.composer and (spelt := self.spelling(word)) else []

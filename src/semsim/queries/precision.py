@@ -40,7 +40,7 @@ class Quantized:
     def part(self, rows: slice) -> "Quantized":
         return Quantized(self.codes[rows], self.scales[rows])
 
-    def __getitem__(self, rows: int | slice) -> Matrix:
+    def __getitem__(self, rows: int | slice | NDArray[np.intp]) -> Matrix:
         return self.codes[rows] * self.scales[rows, None]
 
 

@@ -128,7 +128,7 @@ class Similarities(Lookup):
     def most_similar_to_given(self, key1: Term, keys_list: Sequence[str]) -> str:
         if not len(keys_list):
             raise OptionError("there are no words to choose from")
-        return keys_list[self.distances(key1, keys_list).argmin()]
+        return keys_list[int(self.distances(key1, keys_list).argmin())]
 
     def closer_than(self, key1: Key, key2: Key) -> list[str]:
         distances, own = self.distances(key1), self._row(key1)
@@ -185,7 +185,8 @@ class Similarities(Lookup):
 
     def _known(self, words: Iterable[Any]) -> list[Any]:
         """Leave out words without a vector, as gensim does, but say so. A text is tokenized."""
-        known, unknown = [], []
+        known: list[Term] = []
+        unknown: list[Term] = []
         for word in self.tokenize(words) if isinstance(words, str) else words:
             (known if isinstance(word, np.ndarray) or word in self else unknown).append(word)
         if not known:

@@ -1,0 +1,1 @@
+"""fastText's .bin files, and its way of building a word from hashed n-grams."""
