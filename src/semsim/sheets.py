@@ -3,6 +3,7 @@
 import csv
 import math
 import re
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import chain, islice
 from statistics import mode
@@ -17,6 +18,7 @@ from semsim.textfiles import TextFile
 SPACES = " "
 SEPARATORS = ("\t", ";", ",", SPACES)  # where several fit, the earlier is less likely to be part of the text
 SAMPLE_LINES = 200
+SAMPLE_WIDTH = 20_000
 LONGEST_CELL = 1 << 26
 SPACED_CELL = re.compile(r'"([^"]+)"(?!\S)|(\S+)')
 NUMBER = re.compile(r"[-+]?(\d+[.,]?\d*|[.,]\d+)([eE][-+]?\d+)?")
@@ -45,9 +47,11 @@ class Sheet:
     rows: Iterator[Row]
 
     @classmethod
-    def with_header(cls, file: TextFile, names: Sequence[str]) -> Self:
-        """The table under the header that has all these column `names`."""
-        readings, lines = _sample(file)
+    def with_header(
+        cls, file: TextFile, names: Sequence[str], *, separators: Sequence[str] = SEPARATORS, quoted: bool = True
+    ) -> Self:
+        """The table under the header that has all these column `names`. Unless `quoted`, quotes are plain text."""
+        readings, lines = _sample(file, separators, quoted)
         wanted = set(map(column_key, names))
         headers = [
             (separator, row)
@@ -62,19 +66,27 @@ class Sheet:
             raise SemsimError(f"{file}: no header names {missing}. The file starts with: {_shorten(first)}")
         separator, header = min(headers, key=lambda found: (found[0] == SPACES, len(found[1].cells) == 1))
         above = [row for row in readings[separator] if row.line <= header.line]
-        return cls._below(file, lines, separator, header.cells, above)
+        return cls._below(file, lines, separator, header.cells, above, quoted)
 
     @classmethod
-    def with_rows(cls, file: TextFile, fits: Callable[[list[str]], bool], expected: str) -> Self:
+    def with_rows(
+        cls,
+        file: TextFile,
+        fits: Callable[[list[str]], bool],
+        expected: str,
+        *,
+        separators: Sequence[str] = SEPARATORS,
+        quoted: bool = True,
+    ) -> Self:
         """The table that starts at the first row whose cells `fits` accepts. It may have a header.
 
         `expected` describes such a row to the user. Later rows are passed on whether they fit or not.
         """
-        readings, lines = _sample(file)
+        readings, lines = _sample(file, separators, quoted)
         fitting = {separator: [row for row in rows if fits(row.cells)] for separator, rows in readings.items()}
-        separator = max(SEPARATORS, key=lambda separator: len(fitting[separator]))
+        separator = max(separators, key=lambda separator: _support(fitting[separator], readings[separator][0]))
         if not (body := fitting[separator]):
-            first = readings[SPACES][0]
+            first = readings[separator][0]
             raise SemsimError(f"{file}, line {first.line}: expected {expected}, got: {_shorten(first.cells)}")
         width = mode(len(row.cells) for row in body)
         if len(body[0].cells) >= width and _names_numbers(body[0], body[1:]):
@@ -82,12 +94,14 @@ class Sheet:
         above = [row for row in readings[separator] if row.line < body[0].line]
         last = above[-1].cells if above else []
         is_header = len(last) == width or (len(last) > width and separator != SPACES)
-        return cls._below(file, lines, separator, last if is_header else [], above)
+        return cls._below(file, lines, separator, last if is_header else [], above, quoted)
 
     @classmethod
-    def _below(cls, file: TextFile, lines: Iterator[str], separator: str, header: list[str], above: list[Row]) -> Self:
+    def _below(
+        cls, file: TextFile, lines: Iterator[str], separator: str, header: list[str], above: list[Row], quoted: bool
+    ) -> Self:
         skipped = above[-1].line if above else 0
-        rows = _rows(file, islice(lines, skipped, None), separator, skipped, len(header))
+        rows = _rows(file, islice(lines, skipped, None), separator, quoted, skipped, len(header))
         return cls(file, separator, header, above, rows)
 
     def find(self, *names: str) -> int | None:
@@ -138,25 +152,27 @@ def column_key(name: str) -> str:
     return re.sub(r"[\s_#-]", "", normalize(name)).casefold()
 
 
-def _sample(file: TextFile) -> tuple[dict[str, list[Row]], Iterator[str]]:
+def _sample(file: TextFile, separators: Sequence[str], quoted: bool) -> tuple[dict[str, list[Row]], Iterator[str]]:
     """The first lines as each separator would cut them, and all the lines."""
     csv.field_size_limit(max(csv.field_size_limit(), LONGEST_CELL))
     lines = file.lines()
     sample = list(islice(lines, SAMPLE_LINES))
     readings = {}
-    for separator in SEPARATORS:
+    for separator in separators:
         # Each line apart, so that a stray quote in a title swallows nothing. Its start is enough to judge it by.
-        cut = (next(_cut([line[:20_000]], separator, strict=False))[1] for line in sample)
+        cut = (next(_cut([line[:SAMPLE_WIDTH]], separator, quoted, strict=False))[1] for line in sample)
         readings[separator] = [Row(line, cells) for line, cells in enumerate(cut, 1) if cells]
     if not all(readings.values()):
         raise SemsimError(f"{file} is empty")
     return readings, chain(sample, lines)
 
 
-def _rows(file: TextFile, lines: Iterable[str], separator: str, skipped: int, width: int) -> Iterator[Row]:
+def _rows(
+    file: TextFile, lines: Iterable[str], separator: str, quoted: bool, skipped: int, width: int
+) -> Iterator[Row]:
     line = skipped + 1
     try:
-        for lines_read, cells in _cut(lines, separator, strict=True):
+        for lines_read, cells in _cut(lines, separator, quoted, strict=True):
             if 0 < width < len(cells):
                 remedy = "Put a cell in quotes if it holds the separator."
                 raise SemsimError(f"{file}, line {line}: {len(cells)} cells under a header of {width}. {remedy}")
@@ -168,18 +184,27 @@ def _rows(file: TextFile, lines: Iterable[str], separator: str, skipped: int, wi
         raise SemsimError(f"{file}, line {line}: broken quotes ({error}). {remedy}") from error
 
 
-def _cut(lines: Iterable[str], separator: str, *, strict: bool) -> Iterator[tuple[int, list[str]]]:
+def _cut(lines: Iterable[str], separator: str, quoted: bool, *, strict: bool) -> Iterator[tuple[int, list[str]]]:
     """Each row's cells, with the number of lines read so far."""
     if separator == SPACES:
         for count, line in enumerate(lines, 1):
-            yield count, [a or b for a, b in SPACED_CELL.findall(line)] if '"' in line else line.split()
+            yield count, [a or b for a, b in SPACED_CELL.findall(line)] if quoted and '"' in line else line.split()
         return
-    reader = csv.reader((f"{line}\n" for line in lines), delimiter=separator, skipinitialspace=True, strict=strict)
+    quote = '"' if quoted else None
+    reader = csv.reader(
+        (f"{line}\n" for line in lines), delimiter=separator, quotechar=quote, skipinitialspace=True, strict=strict
+    )
     for cells in reader:
         cells = [cell.strip() for cell in cells]
         while cells and not cells[-1]:
             cells.pop()
         yield reader.line_num, cells
+
+
+def _support(fitting: Sequence[Row], first: Row) -> tuple[int, bool]:
+    """How well a separator does: its most rows of one width. The first row may be a title that fits by chance."""
+    widths = Counter(len(row.cells) for row in fitting if row is not first)
+    return max(widths.values(), default=0), bool(fitting)
 
 
 def _names_numbers(row: Row, below: Sequence[Row]) -> bool:

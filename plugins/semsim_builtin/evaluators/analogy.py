@@ -46,7 +46,7 @@ class Analogy(WordTest):
         is_seen = (ids != UNSEEN).all(axis=1)
         seen = ids[is_seen]
         answers = _Answers(
-            solve(seen, lexicon, model.vectors, METHODS[self.method]),
+            solve(seen, lexicon, model, METHODS[self.method]),
             np.repeat(np.arange(len(names)), sizes)[is_seen],
             np.unique(seen[:, ::2] * len(lexicon.words) + seen[:, 1::2], return_inverse=True)[1].reshape(-1, 2),
         )

@@ -12,8 +12,10 @@ from semsim.characters import normalize
 from semsim.model import Model
 from semsim.options import REQUIRED, option
 from semsim.protocols import Evaluator
+from semsim.queries.lookup import unit
 from semsim.sources import Source
 from semsim.textfiles import TextFile, check_encoding
+from semsim.workbooks import table_file
 
 UNSEEN = -1
 
@@ -49,16 +51,16 @@ class WordTest(Evaluator):
         check_encoding(self.encoding)
 
     def open(self) -> TextFile:
-        return TextFile(self.path.file(), self.encoding)
+        return table_file(self.path.file(), self.encoding)
 
     def look_up(self, model: Model, words: Iterable[str]) -> Lexicon:
         spellings = {word: model.spelling(word) for word in dict.fromkeys(words)}
         keys = model.index_to_key[: self.limit]
-        forms: dict[str, list[int]] = {key: [] for key in self._fold(spellings.values())}
-        for row, key in enumerate(self._fold(keys)):
+        folded = dict(zip(spellings, self._fold(spellings.values(), model), strict=True))
+        forms: dict[str, list[int]] = {key: [] for key in folded.values()}
+        for row, key in enumerate(self._fold(keys, model)):
             if key in forms:
                 forms[key].append(row)
-        folded = dict(zip(spellings, self._fold(spellings.values()), strict=True))
         found = {key: rows for key, rows in forms.items() if rows}
         built = {}
         if self.unknown == "pieces" and model.composer:
@@ -67,11 +69,13 @@ class WordTest(Evaluator):
         ids = {key: at for at, key in enumerate([*found, *built])}
         first = [rows[0] for rows in found.values()]
         rarer = {row: ids[key] for key, rows in found.items() for row in rows[1:]}
+        model_rows = np.array([*first, *rarer], np.intp)
+        stored = model.get_rows(model_rows)
         return Lexicon(
             {word: ids[key] for word, key in folded.items() if key in ids},
-            unit(np.vstack([model.vectors[first], *built.values(), model.vectors[list(rarer)]])),
+            unit(np.vstack([stored[: len(first)], *built.values(), stored[len(first) :]])),
             np.array([*ids.values(), *rarer.values()], np.intp),
-            np.array([*first, *rarer], np.intp),
+            model_rows,
             len(keys),
         )
 
@@ -79,16 +83,9 @@ class WordTest(Evaluator):
         """What a score depends on, apart from the model and the test set."""
         return {"limit": self.limit, "vocabulary": lexicon.searched, "unknown": self.unknown}
 
-    def _fold(self, keys: Iterable[str]) -> Iterable[str]:
-        keys = map(normalize, keys)
+    def _fold(self, keys: Iterable[str], model: Model) -> Iterable[str]:
+        keys = keys if model.tokenizer else map(normalize, keys)  # other tools store words as they met them
         return map(str.upper, keys) if self.fold_case else keys  # upper, not casefold, to agree with gensim
-
-
-def unit(vectors: NDArray[Any]) -> NDArray[np.float32]:
-    """The rows at unit length. Rows of zeros stay."""
-    vectors = np.asarray(vectors, np.float32)
-    lengths = np.sqrt(np.einsum("ij,ij->i", vectors, vectors))
-    return vectors / np.where(lengths > 0, lengths, 1)[:, None]
 
 
 def file_name(result: Mapping[str, Any]) -> str:

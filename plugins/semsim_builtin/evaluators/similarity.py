@@ -11,9 +11,9 @@ from semsim.errors import OptionError
 from semsim.model import Model
 from semsim.options import option
 from semsim.reporting.sections import Section, Table
+from semsim.word_pairs import Pairs, read_pairs
 from semsim_builtin.evaluators.figures import coverage, decimal, span
 from semsim_builtin.evaluators.lookup import UNSEEN, WordTest, describe_conditions, file_name
-from semsim_builtin.evaluators.pairs import Pairs, read_pairs
 from semsim_builtin.evaluators.statistics import Values, correlation_interval, pearson, spearman
 
 COSINE_DIGITS = 12  # so that pairs of a word with itself tie, whatever the rounding

@@ -11,12 +11,14 @@ import attrs
 import numpy as np
 from numpy.typing import NDArray
 
-from semsim_builtin.evaluators.lookup import Lexicon, unit
+from semsim.model import Model
+from semsim.queries.lookup import unit
+from semsim_builtin.evaluators.lookup import Lexicon
 
 Scores = NDArray[np.float32]
 Ids = NDArray[np.intp]
 
-BLOCK_ROWS = 1024
+BLOCK_ROWS = 384  # smaller blocks have tighter bounds, larger ones faster products
 BLOCK_CELLS = 1 << 22  # caps memory where a test set has very many words
 CACHED_CELLS = 1 << 16
 TIE = 1e-6  # float32 cannot order closer scores, and a tie is not a right answer
@@ -36,18 +38,18 @@ METHODS = {
     "3cosadd": Method(lambda cosines: cosines, np.subtract, np.add),
     # Levy and Goldberg (2014)
     "3cosmul": Method(
-        lambda cosines: np.maximum(1 + cosines, 0) / 2, lambda b, a: b / (a + COSMUL_EPSILON), np.multiply
+        lambda cosines: (0.5 + 0.5 * cosines).clip(min=0), lambda b, a: b / (a + COSMUL_EPSILON), np.multiply
     ),
 }
 
 
-def solve(questions: Ids, lexicon: Lexicon, vectors: Scores, method: Method) -> NDArray[np.bool_]:
+def solve(questions: Ids, lexicon: Lexicon, model: Model, method: Method) -> NDArray[np.bool_]:
     """Whether each row (a, b, c, d) of word ids has d as its best candidate, apart from a, b and c."""
     bars = _answer_scores(questions, lexicon, method) - TIE
     unbeaten = (questions[:, :3] != questions[:, 3:]).all(axis=1) & np.isfinite(bars)
     field = _Field(questions, np.flatnonzero(unbeaten), lexicon)
     block_rows = min(BLOCK_ROWS, 1 + BLOCK_CELLS // max(1, len(field.given)))
-    for rivals, rival_words in _blocks(lexicon, vectors, block_rows):
+    for rivals, rival_words in _blocks(lexicon, model, block_rows):
         if not unbeaten.any():
             break
         if np.count_nonzero(unbeaten) < 0.9 * len(field.members):
@@ -102,13 +104,13 @@ def _answer_scores(questions: Ids, lexicon: Lexicon, method: Method) -> Scores:
     return best
 
 
-def _blocks(lexicon: Lexicon, vectors: Scores, size: int) -> Iterator[tuple[Scores, Ids | None]]:
+def _blocks(lexicon: Lexicon, model: Model, size: int) -> Iterator[tuple[Scores, Ids | None]]:
     """All candidates, at unit length. The test's own words are the likeliest rivals, so they come first, with ids."""
     for start in range(0, len(lexicon.words), size):
         yield lexicon.vectors[start : start + size], lexicon.words[start : start + size]
     others = np.delete(np.arange(lexicon.searched), lexicon.model_rows)
     for start in range(0, len(others), size):
-        yield unit(vectors[others[start : start + size]]), None
+        yield unit(model.get_rows(others[start : start + size])), None
 
 
 def _parts(rows: int, width: int) -> Iterator[slice]:

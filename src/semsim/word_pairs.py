@@ -27,15 +27,21 @@ class Pairs:
 
 def read_pairs(file: TextFile, columns: Sequence[str | int] = ()) -> Pairs:
     """`columns` are the two words and then the scores. Without them, the table must leave no doubt."""
-    sheet = Sheet.with_rows(file, _is_pair, "two words and a score")
-    rows = [row for row in sheet.rows if _is_pair(row.cells) or not row[0].startswith("#")]
+    sheet = Sheet.with_rows(file, is_pair, "two words and a score")
+    rows = [row for row in sheet.rows if is_pair(row.cells) or not row[0].startswith("#")]
     first, second, *scored = [sheet.column(name) for name in columns] or _infer_columns(sheet, rows)
     scores = np.array([_scores(sheet, row, scored) for row in rows])
     return Pairs(
-        [sheet.text(row, column) for row in rows for column in (first, second)],
+        [_word(sheet, row, column) for row in rows for column in (first, second)],
         {sheet.name(column): scores[:, at] for at, column in enumerate(scored)},
         [row.line for row in sheet.above],
     )
+
+
+def _word(sheet: Sheet, row: Row, column: int) -> str:
+    if "\n" in (word := sheet.text(row, column)):
+        raise sheet.error(row, "a quote opens here and is not closed on this line")
+    return word
 
 
 def _scores(sheet: Sheet, row: Row, columns: list[int]) -> list[float]:
@@ -43,28 +49,41 @@ def _scores(sheet: Sheet, row: Row, columns: list[int]) -> list[float]:
     return [sheet.number(row, column) if row[column] or not has_some else np.nan for column in columns]
 
 
-def _is_pair(cells: list[str]) -> bool:
+def is_pair(cells: list[str]) -> bool:
     numbers = sum(parse_number(cell) is not None for cell in cells)
     return numbers > 0 and sum(map(bool, cells)) - numbers >= 2 and cells[0] != "#"
 
 
-def _infer_columns(sheet: Sheet, rows: list[Row]) -> list[int]:
+def word_columns(sheet: Sheet, rows: list[Row]) -> list[int]:
+    """The two columns that hold the words, or none if the table leaves doubt."""
+    if len(named := _named(sheet, WORD_NAMES)) == 2:
+        return named
+    texts, numbers = _texts_and_numbers(rows)
+    if texts[:2] == [0, 1] and 2 in numbers:
+        return [0, 1]
+    return texts if len(texts) == 2 else []
+
+
+def _texts_and_numbers(rows: list[Row]) -> tuple[list[int], list[int]]:
+    """The columns that mostly hold each."""
     texts, numbers = [], []
-    for column in range(max(len(row.cells) for row in rows)):
+    for column in range(max((len(row.cells) for row in rows), default=0)):
         is_number = [parse_number(row[column]) is not None for row in rows if row[column]]
         if 2 * sum(is_number) > len(is_number):
             numbers.append(column)
         elif 2 * len(is_number) > len(rows):
             texts.append(column)
-    words = _named(sheet, WORD_NAMES)
-    if len(words) != 2:
-        words = texts[:2] if texts[:2] == [0, 1] and 2 in numbers else texts
-    if len(words) != 2:
+    return texts, numbers
+
+
+def _infer_columns(sheet: Sheet, rows: list[Row]) -> list[int]:
+    if not (words := word_columns(sheet, rows)):
         raise _ambiguous(sheet, "which two columns hold the words")
-    return words + (_named(sheet, SCORE_NAMES) or [_score_column(sheet, rows, words, numbers)])
+    return words + (_named(sheet, SCORE_NAMES) or [_score_column(sheet, rows, words)])
 
 
-def _score_column(sheet: Sheet, rows: list[Row], words: list[int], numbers: list[int]) -> int:
+def _score_column(sheet: Sheet, rows: list[Row], words: list[int]) -> int:
+    _, numbers = _texts_and_numbers(rows)
     candidates = [column for column in numbers if column > max(words)] or numbers  # before the words come row numbers
     if len(candidates) > 1 and sheet.header:
         candidates = [column for column in candidates if SUMMARY_NAME.search(column_key(sheet.name(column)))]
