@@ -2,12 +2,14 @@
 
 from abc import abstractmethod
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 import attrs
 
 from semsim.context import Context
 from semsim.options import Pluggable
+from semsim.recipes.building import build_options, describe_options
+from semsim.recipes.drafts import Draft
 from semsim.registry import Registry
 from semsim.reporting.sections import Section
 
@@ -28,6 +30,15 @@ class Outcome:
 
 class Job(Pluggable):
     kind = "job"
+
+    @classmethod
+    def from_draft(cls, draft: Draft) -> Self:
+        """Only a job that is made of other recipes needs to override this and `to_recipe`."""
+        return build_options(cls, draft.data, draft.registry)
+
+    def to_recipe(self, registry: Registry) -> dict[str, Any]:
+        """A recipe for the same job, with every default filled in."""
+        return {"job": registry.name_of(self), **describe_options(self, registry)}
 
     def check(self, context: Context) -> None:
         """Raise `SemsimError` for anything wrong that shows without doing the work."""

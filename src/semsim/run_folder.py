@@ -1,6 +1,7 @@
 """A run's folder. Work goes on in its `unfinished` subfolder, and moves up only when all of it is there."""
 
 import json
+import reprlib
 import shutil
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
@@ -23,6 +24,9 @@ LOCK = ".semsim-lock"
 
 FREE_ON_RESUME = ("threads", "checkpoint_minutes")
 """Settings that say how to work, not what to compute."""
+
+_SHORT = reprlib.Repr()
+_SHORT.maxstring, _SHORT.maxlevel = 200, 2
 
 
 @attrs.frozen
@@ -49,8 +53,12 @@ class RunFolder:
         return (self.path / RESULTS).is_file()
 
     @property
+    def is_under_way(self) -> bool:
+        return (self.unfinished / RECIPE).is_file() or self.awaits_publishing
+
+    @property
     def has_saved_work(self) -> bool:
-        return any(path.name != RECIPE for path in _visible(self.unfinished))
+        return any(name != RECIPE for name in _files_under(self.unfinished))
 
     def results(self) -> dict[str, Any]:
         try:
@@ -64,6 +72,43 @@ class RunFolder:
     @contextmanager
     def working(self, recipe: Mapping[str, Any], *, resume: bool, overwrite: bool) -> Iterator[Path]:
         """Claim the folder for `recipe`, and yield the place to write in."""
+        with self._locked():
+            self._begin(recipe, resume=resume, overwrite=overwrite)
+            try:
+                yield self.unfinished
+            finally:
+                if not self.has_saved_work:
+                    shutil.rmtree(self.unfinished, ignore_errors=True)
+
+    def finish(self, results: Mapping[str, Any]) -> None:
+        """Replace any earlier run's files. results.json goes last, as the mark of a finished run."""
+        files = [name for name in _files_under(self.unfinished) if name != RESULTS]
+        content = {"version": RESULTS_VERSION, **results, "files": files}
+        write_text(self.unfinished / RESULTS, json.dumps(content, indent=1, ensure_ascii=False) + "\n")
+        self._publish()
+
+    @property
+    def awaits_publishing(self) -> bool:
+        """The work is whole, but the run was killed while moving it up."""
+        return (self.unfinished / RESULTS).is_file()
+
+    def finish_publishing(self) -> None:
+        with self._locked():
+            self._publish()
+
+    def keep_only_summary(self) -> None:
+        """Delete what a finished run made, such as its model, but for its recipe, results and report."""
+        for name in set(self._own_files()) - {RECIPE, REPORT}:
+            (self.path / name).unlink(missing_ok=True)
+
+    def check_same_recipe(self, recipe: Mapping[str, Any], *, finished: bool = False) -> None:
+        path = (self.path if finished else self.unfinished) / RECIPE
+        earlier = parse_yaml(path.read_text(encoding="utf-8"), str(path))
+        if changed := next(_differences(earlier, recipe, ""), None):
+            raise SemsimError(f"cannot resume {self.path}: {changed}. Pass --overwrite to start again.")
+
+    @contextmanager
+    def _locked(self) -> Iterator[None]:
         existed = self.path.exists()
         try:
             self.path.mkdir(parents=True, exist_ok=True)
@@ -74,11 +119,8 @@ class RunFolder:
         except OSError as error:
             raise SemsimError(f"cannot write to {self.path}: {error.strerror}") from error
         try:
-            self._begin(recipe, resume=resume, overwrite=overwrite)
-            yield self.unfinished
+            yield
         finally:
-            if not self.has_saved_work:
-                shutil.rmtree(self.unfinished, ignore_errors=True)
             with suppress(OSError):
                 (self.path / LOCK).unlink()
             lock.release()
@@ -86,42 +128,25 @@ class RunFolder:
                 with suppress(OSError):
                     self.path.rmdir()
 
-    def finish(self, results: Mapping[str, Any]) -> None:
-        """Replace any earlier run's files. results.json goes last, as the mark of a finished run."""
-        files = [path.name for path in _visible(self.unfinished) if path.name != RESULTS]
-        content = {"version": RESULTS_VERSION, **results, "files": files}
-        write_text(self.unfinished / RESULTS, json.dumps(content, indent=1, ensure_ascii=False) + "\n")
-        self.publish()
-
-    @property
-    def awaits_publishing(self) -> bool:
-        """The work is whole, but the run was killed while moving it up."""
-        return (self.unfinished / RESULTS).is_file()
-
-    def publish(self) -> None:
-        stale = set(self._own_files()) - set(RunFolder(self.unfinished).results()["files"]) - {RESULTS}
-        for path in _visible(self.path):
-            if path.name in stale:
-                _remove(path)
-        for path in sorted(_visible(self.unfinished), key=lambda path: path.name == RESULTS):
-            if path.is_dir():
-                _remove(self.path / path.name)
-            path.replace(self.path / path.name)
-
-    def check_same_recipe(self, recipe: Mapping[str, Any], *, finished: bool = False) -> None:
-        path = (self.path if finished else self.unfinished) / RECIPE
-        earlier = parse_yaml(path.read_text(encoding="utf-8"), str(path))
-        if changed := next(_differences(earlier, recipe, ""), None):
-            raise SemsimError(f"cannot resume {self.path}: {changed}. Pass --overwrite to start again.")
+    def _publish(self) -> None:
+        """File by file, never folder by folder: the user may have put files of their own anywhere."""
+        for name in set(self._own_files()) - set(RunFolder(self.unfinished)._own_files()):
+            (self.path / name).unlink(missing_ok=True)
+            with suppress(OSError):
+                for parent in Path(name).parents[:-1]:
+                    (self.path / parent).rmdir()
+        for name in sorted(_files_under(self.unfinished), key=lambda name: name == RESULTS):
+            (self.path / name).parent.mkdir(parents=True, exist_ok=True)
+            (self.unfinished / name).replace(self.path / name)
+        shutil.rmtree(self.unfinished)
 
     def _begin(self, recipe: Mapping[str, Any], *, resume: bool, overwrite: bool) -> None:
-        is_ours = (self.unfinished / RECIPE).is_file()
-        if resume and is_ours:
+        if resume and self.is_under_way:
             self.check_same_recipe(recipe)
             for leftover in self.unfinished.glob(".*"):
                 _remove(leftover)
             return
-        if self.has_saved_work and not is_ours:
+        if self.has_saved_work and not self.is_under_way:
             raise SemsimError(f"{self.unfinished} holds files that are not a run's. Choose another --out.")
         if self.has_saved_work and not overwrite:
             raise SemsimError(f"{self.path} holds an unfinished run. Pass --resume, or --overwrite.")
@@ -135,13 +160,19 @@ class RunFolder:
 
     def _own_files(self) -> list[str]:
         try:
-            return self.results().get("files", [])
+            names = self.results().get("files", [])
         except SemsimError:
             return []
+        return [name for name in names if (self.path / name).resolve().is_relative_to(self.path.resolve())]
 
 
 def _visible(folder: Path) -> list[Path]:
     return sorted(path for path in folder.glob("*") if not path.name.startswith("."))
+
+
+def _files_under(folder: Path) -> Iterator[str]:
+    for path in _visible(folder):
+        yield from (f"{path.name}/{name}" for name in _files_under(path)) if path.is_dir() else [path.name]
 
 
 def _remove(path: Path) -> None:
@@ -159,4 +190,4 @@ def _differences(old: Any, new: Any, place: str) -> Iterator[str]:
         for at, (before, after) in enumerate(zip(old, new, strict=True)):
             yield from _differences(before, after, f"{place}.{at}")
     elif old != new:
-        yield f"{place[1:]} was {old!r} and is now {new!r}"
+        yield f"{place[1:]} was {_SHORT.repr(old)} and is now {_SHORT.repr(new)}"

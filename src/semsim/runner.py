@@ -11,14 +11,11 @@ from semsim.context import Context
 from semsim.corpus.input import Corpus
 from semsim.errors import OptionError
 from semsim.job import Job, Outcome
-from semsim.recipes.building import build_options, describe_options
-from semsim.recipes.files import RecipeSource, read_recipe
-from semsim.recipes.merging import override
+from semsim.recipes.drafts import Draft
+from semsim.recipes.files import RecipeSource
 from semsim.registry import PluginSource, Registry
 from semsim.reporting.page import write_report
 from semsim.run_folder import REPORT, RunFolder
-
-DEFAULT_JOB = "embeddings"
 
 
 def run(
@@ -32,7 +29,7 @@ def run(
     plugins: Iterable[PluginSource] = (),
     progress: bool = False,
 ) -> Any:
-    """Run a recipe and return what it makes: for word vectors, a `Model`.
+    """Run a recipe and return what it makes: a `Model` for word vectors, the table's rows for a grid.
 
     `corpus` replaces the recipe's, `overrides` has the dotted keys of `--set`, and without `out` nothing is
     saved. `progress` shows the command line's display.
@@ -51,16 +48,14 @@ def run(
 
 def build_job(source: RecipeSource, corpus: Any, overrides: Mapping[str, Any], registry: Registry) -> Job:
     """Read a recipe and check every option in it."""
-    recipe = override(read_recipe(source), overrides)
-    if corpus is not None:
-        recipe["corpus"] = corpus
-    job: Job = build_options(registry.find("job", str(recipe.pop("job", DEFAULT_JOB))), recipe, registry)
+    draft = Draft.of(source, overrides, registry)
+    job = (draft if corpus is None else draft.changed({"corpus": corpus})).job()
     job.check(Context(registry))
     return job
 
 
 def filled_recipe(job: Job, registry: Registry) -> dict[str, Any]:
-    return {"job": registry.name_of(job), **describe_options(job, registry)}
+    return job.to_recipe(registry)
 
 
 def execute(
@@ -72,8 +67,8 @@ def execute(
         return job.run(Context(registry))
     recipe = filled_recipe(job, registry)
     if resume and folder.awaits_publishing:
-        folder.publish()
-    if resume and folder.is_finished and not folder.has_saved_work:
+        folder.finish_publishing()
+    if resume and folder.is_finished and not folder.is_under_way:
         folder.check_same_recipe(recipe, finished=True)
         Context(registry).notify(f"{folder.path} is already finished.")
         results = folder.results()
@@ -82,7 +77,7 @@ def execute(
         context, started = Context(registry, unfinished), time.perf_counter()
         outcome = job.run(context)
         seconds = {**context.seconds, "total": time.perf_counter() - started}
-        results = {"job": recipe["job"], **outcome.results, "headline": outcome.headline, "seconds": seconds}
+        results = {"job": registry.name_of(job), **outcome.results, "headline": outcome.headline, "seconds": seconds}
         write_report(unfinished / REPORT, folder.path.resolve().name, outcome.sections, recipe, seconds)
         folder.finish(results)
     return attrs.evolve(outcome, results=results)

@@ -8,4 +8,12 @@ def semsim_jobs() -> list[Component]:
     return [
         Component("embeddings", "semsim.embeddings.job:EmbeddingJob"),
         Component("paraphrases", "semsim.mining.job:MiningJob"),
+        Component("stemming", "semsim_builtin.stemmers.job:StemmingJob"),
+        Component("combination", "semsim.experiments.combination:CombinationJob"),
+        Component("grid", "semsim.experiments.grid:GridJob"),
     ]
+
+
+@hookimpl
+def semsim_composers() -> list[Component]:
+    return [Component("combined", "semsim.experiments.vectors:CombinedComposer")]

@@ -78,6 +78,6 @@ def shaded_rows(heat_map: HeatMap) -> dict[str, list[tuple[str, float]]]:
         if value is None:
             return "–", 0
         span = max(column) - min(column)
-        return format(value, heat_map.number_format), round((value - min(column)) / span, 2) if span else 0
+        return f"{value:.1%}", round((value - min(column)) / span, 2) if span else 0
 
     return {name: list(map(cell, values, columns)) for name, values in heat_map.rows.items()}

@@ -54,12 +54,11 @@ class BarChart:
 
 @attrs.frozen
 class HeatMap:
-    """A table of figures, each shaded by its place between the lowest and highest of its column."""
+    """A table of shares from 0 to 1, each shaded by its place between the lowest and highest of its column."""
 
     title: str
     columns: Sequence[str]
     rows: Mapping[str, Sequence[float | None]]
-    number_format: str = ".1%"
     caption: str = ""
 
 

@@ -1,0 +1,148 @@
+"""The job that trains or loads several models and combines them."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any, Self
+
+import attrs
+
+from semsim.context import Context
+from semsim.embeddings.evaluation import evaluate
+from semsim.embeddings.job import EmbeddingJob
+from semsim.embeddings.plan import width_of
+from semsim.errors import OptionError, SemsimError
+from semsim.experiments.comparison import comparison_table
+from semsim.experiments.inputs import check_streams
+from semsim.experiments.rows import Row
+from semsim.experiments.subruns import FailedRunError, SubRuns, inner_job
+from semsim.experiments.vectors import Method, checked_weights, combine, first_columns
+from semsim.job import Job, Outcome
+from semsim.loading import load
+from semsim.model import MODEL_FILE, Model
+from semsim.options import REQUIRED, option, options_of
+from semsim.protocols import Evaluator
+from semsim.recipes.building import build, build_options, describe
+from semsim.recipes.drafts import Draft, factored
+from semsim.recipes.files import recipe_name
+from semsim.registry import Registry
+
+PARTS_FOLDER = "parts"
+
+
+@attrs.define(kw_only=True, slots=False)
+class CombinationJob(Job):
+    """Joins or sums the vectors of several models. The recipe's other keys go to every part that is trained."""
+
+    parts: list[Any] = option(REQUIRED, "each a recipe's name, `{recipe: NAME, KEY: VALUE}` or `{saved: MODEL}`")
+    method: Method = option("concat", "how the parts' vectors are put together")
+    weights: list[float] | None = option(None, "the length of each part's vector; by default 1")
+
+    members: list[tuple[str, EmbeddingJob | Path]] = attrs.field(init=False, factory=list)
+    evaluators: list[Evaluator] = attrs.field(init=False, factory=list)
+    shared_runs: SubRuns | None = attrs.field(init=False, default=None)
+    """Set by a grid, whose other variants may have trained the same parts."""
+
+    @classmethod
+    def from_draft(cls, draft: Draft) -> Self:
+        own, shared = draft.split([field.name for field in options_of(cls)])
+        job = build_options(cls, own, draft.registry)
+        job.weights = checked_weights(job.weights, len(job.parts))
+        for at, part in enumerate(job.parts):
+            try:
+                job.members.append(_member(part, at, shared))
+            except SemsimError as error:
+                raise OptionError(f"parts.{at}: {error}") from error
+        if job.trained:
+            job.evaluators = job.trained[0][1].evaluate
+        else:
+            job.evaluators = build_options(_SavedPartsOptions, shared.data, draft.registry).evaluate
+        return job
+
+    def to_recipe(self, registry: Registry) -> dict[str, Any]:
+        recipes = [part.to_recipe(registry) for _, part in self.trained]
+        common, own = factored(recipes or [{"evaluate": describe(self.evaluators, registry)}])
+        parts = [{"saved": str(part)} if isinstance(part, Path) else own.pop(0) for _, part in self.members]
+        parts = [{"name": name, **part} for (name, _), part in zip(self.members, parts, strict=True)]
+        common.pop("job", None)
+        return {**super().to_recipe(registry), "parts": parts, **common}
+
+    @property
+    def trained(self) -> list[tuple[str, EmbeddingJob]]:
+        return [(name, part) for name, part in self.members if isinstance(part, EmbeddingJob)]
+
+    def check(self, context: Context) -> None:
+        for _, part in self.trained:
+            part.check(context)
+        check_streams([part for _, part in self.trained], context.registry)
+        first_columns(self.method, [_width(part, context.registry) for _, part in self.members])
+
+    def estimate(self, context: Context) -> list[str]:
+        return [f"{name}: {line}" for name, part in self.trained for line in part.estimate(context)]
+
+    def run(self, context: Context) -> Outcome:
+        if self.shared_runs:
+            return self._run(self.shared_runs, context)
+        with SubRuns.inside(context, PARTS_FOLDER, self.trained) as runs:
+            return self._run(runs, context)
+
+    def reopen(self, folder: Path, registry: Registry) -> Model:
+        return load(folder, registry=registry)
+
+    def _run(self, runs: SubRuns, context: Context) -> Outcome:
+        for evaluator in self.evaluators:
+            evaluator.prepare()
+        rows = [Row(name, [_results(name, part, runs)]) for name, part in self.trained]
+        with context.stage("combine") as progress:
+            models = [part if isinstance(part, Path) else runs.value(part) for _, part in self.members]
+            model = combine(models, self.method, self.weights, registry=context.registry)
+            progress.summary = f"{len(model):,} words in common, {model.vector_size} dimensions"
+        if context.folder:
+            with context.stage("save"):
+                model.save(context.folder / MODEL_FILE, context.registry)
+        outcome = Outcome(model, {})
+        if self.evaluators:
+            with context.stage("evaluate"):
+                outcome = evaluate(model, self.evaluators, context)
+        outcome.results["training"] = summary = {"words": len(model), "dim": model.vector_size}
+        if len(rows) == len(self.members):
+            for cost in ("counted_epochs", "seconds"):
+                summary[cost] = sum(row.runs[0]["training"][cost] for row in rows)
+        if rows:
+            whole = Row(self.method, [{**outcome.results, "headline": outcome.headline}])
+            outcome.sections.insert(0, comparison_table("The parts and their combination", [*rows, whole]))
+        return outcome
+
+
+@attrs.frozen(kw_only=True)
+class _SavedPartsOptions:
+    """With nothing to train, any other setting would go unused."""
+
+    evaluate: list[Evaluator] = option([], "tests to score the combination on")
+
+
+def _member(part: Any, at: int, shared: Draft) -> tuple[str, EmbeddingJob | Path]:
+    settings = dict(part) if isinstance(part, Mapping) else {"recipe": part}
+    name = settings.pop("name", None)
+    if "saved" in settings:
+        path: Path = build(Path, settings.pop("saved"), shared.registry)
+        if settings:
+            raise OptionError(f"a saved model takes no settings, such as {next(iter(settings))!r}")
+        return str(name or path.name), path
+    recipe = settings.pop("recipe", None)
+    job = inner_job(shared.over(recipe).changed(settings))
+    if not isinstance(job, EmbeddingJob):
+        raise OptionError("a part must be a recipe that trains one model, or `{saved: MODEL}`")
+    return str(name or (recipe_name(recipe) if recipe else f"part {at + 1}")), job
+
+
+def _width(part: EmbeddingJob | Path, registry: Registry) -> int:
+    if isinstance(part, Path):
+        return load(part, registry=registry).vector_size
+    return width_of(part._plan([], registry).final)
+
+
+def _results(name: str, part: Job, runs: SubRuns) -> dict[str, Any]:
+    try:
+        return runs.results(part)
+    except FailedRunError as error:
+        raise SemsimError(f"the part {name} failed: {error}") from error

@@ -1,0 +1,110 @@
+"""The runs inside a grid or a combination. Each has a run folder of its own, and equal jobs share one."""
+
+import re
+import shutil
+from collections.abc import Container, Iterator, Sequence
+from contextlib import contextmanager, nullcontext
+from itertools import count
+from pathlib import Path
+from typing import Any, Self
+
+import attrs
+from safetensors import SafetensorError
+
+from semsim.cache import scratch_folder
+from semsim.context import Context
+from semsim.errors import SemsimError
+from semsim.experiments.inputs import INPUTS_FILE, check_unchanged, prepare_inputs
+from semsim.job import Job
+from semsim.recipes.drafts import Draft
+from semsim.registry import Registry
+from semsim.run_folder import RunFolder
+from semsim.runner import execute
+from semsim.storage import write_text
+
+FAILURE_FILE = "failure.txt"
+LONGEST_FOLDER_NAME = 60
+
+NamedJob = tuple[str, Job]
+
+
+class FailedRunError(SemsimError):
+    """The run's own settings were at fault, as when it diverges, so other runs can go on."""
+
+
+@attrs.frozen(eq=False)
+class SubRun:
+    name: str
+    folder: RunFolder
+
+
+@attrs.define
+class SubRuns:
+    context: Context
+    root: Path
+    _runs: dict[str, SubRun] = attrs.field(factory=dict)
+
+    @classmethod
+    @contextmanager
+    def inside(cls, context: Context, subfolder: str, jobs: Sequence[NamedJob]) -> Iterator[Self]:
+        """`jobs` are all that will be asked for. Their order settles the folders' names."""
+        digests = prepare_inputs([job for _, job in jobs], context)
+        with nullcontext(context.folder) if context.folder else scratch_folder() as parent:
+            runs = cls(context, Path(parent, subfolder))
+            check_unchanged(digests, runs.root)
+            for name, job in jobs:
+                runs._add(name, job)
+            yield runs
+
+    def __getitem__(self, job: Job) -> SubRun:
+        return self._runs[identity(job, self.context.registry)]
+
+    def results(self, job: Job) -> dict[str, Any]:
+        """Run `job`, or what is left of it, unless it has already finished or failed."""
+        run = self[job]
+        failure = run.folder.path / FAILURE_FILE
+        if not run.folder.is_finished and not failure.is_file():
+            try:
+                self._execute(job, run)
+            except SemsimError as error:
+                if isinstance(error.__cause__, OSError | SafetensorError):  # a full disk, say: worth a resume
+                    raise
+                run.folder.path.mkdir(parents=True, exist_ok=True)
+                write_text(failure, str(error))
+        if failure.is_file():
+            shutil.rmtree(run.folder.unfinished, ignore_errors=True)
+            raise FailedRunError(failure.read_text(encoding="utf-8"))
+        return run.folder.results()
+
+    def value(self, job: Job) -> Any:
+        """What `semsim.run` would return for a finished job."""
+        return job.reopen(self[job].folder.path, self.context.registry)
+
+    def _execute(self, job: Job, run: SubRun) -> None:
+        with self.context.stage(run.name) as progress:
+            outcome = execute(job, self.context.registry, run.folder, resume=True)
+            progress.summary = ", ".join(f"{label} {score:.4g}" for label, score in outcome.headline.items())
+
+    def _add(self, name: str, job: Job) -> None:
+        key = identity(job, self.context.registry)
+        if key not in self._runs:
+            taken = {INPUTS_FILE, *(run.folder.path.name for run in self._runs.values())}
+            self._runs[key] = SubRun(name, RunFolder(self.root / _folder_name(name, taken)))
+
+
+def identity(job: Job, registry: Registry) -> str:
+    return repr(job.to_recipe(registry))
+
+
+def inner_job(draft: Draft) -> Job:
+    """It keeps no last checkpoint unless asked to, because that is several times the size of the model."""
+    job = draft.job()
+    if hasattr(job, "keep_checkpoint") and "keep_checkpoint" not in draft.data:
+        job.keep_checkpoint = False
+    return job
+
+
+def _folder_name(name: str, taken: Container[str]) -> str:
+    stem = re.sub(r"[^\w.]+", "-", name.lower())[:LONGEST_FOLDER_NAME].strip("-.") or "run"
+    names = (stem if number == 1 else f"{stem}-{number}" for number in count(1))
+    return next(name for name in names if name not in taken)
