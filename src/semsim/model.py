@@ -55,6 +55,12 @@ class Model(Similarities):
 
         return plot_words(self, words, neighbors, pairs)
 
+    def evaluate(self, **tests: Any) -> dict[str, Any]:
+        """What `semsim eval --json` prints, as in `evaluate(analogy="questions.txt", limit=30_000)`."""
+        from semsim.embeddings.evaluation import score
+
+        return score(self, **tests)
+
     def to_gensim(self) -> Any:
         """The vocabulary's vectors as gensim's `KeyedVectors`."""
         from semsim.vector_files.gensim_objects import keyed_vectors

@@ -28,7 +28,7 @@ def _scaled(value: float, power: int) -> float:
 
 @helper
 def _is_blank(byte: int) -> bool:
-    return byte == SPACE or byte == TAB or byte == RETURN
+    return byte in (SPACE, TAB, RETURN)
 
 
 @helper
@@ -60,7 +60,7 @@ def _read_number(text: Bytes, at: int) -> tuple[int, float]:
         power -= at - start - dropped
     if text[at] | LOWER_CASE == LETTER_E:
         sign = text[at + 1]
-        start = at + 1 + int(sign == MINUS or sign == PLUS)  # noqa: SIM109
+        start = at + 1 + int(sign in (MINUS, PLUS))
         at, exponent, _ = _read_digits(text, start, 0)
         if at == start:
             return -1, 0.0

@@ -81,11 +81,15 @@ def for_reading(answer: "Answer") -> str:
     rows = [list(map(_cell, row)) for row in answer.rows]
     width = max((len(row[0]) for row in rows), default=0)
     lines = [f"  {first:<{width}}  {click.style(' '.join(rest), dim=True)}" for first, *rest in rows]
-    return "\n".join([click.style(_cell(answer.query), bold=True), *lines])
+    return "\n".join([click.style("  ".join(_query_cells(answer)), bold=True), *lines])
 
 
 def _tab_separated(answer: "Answer") -> str:
-    return "\n".join("\t".join(map(_cell, [answer.query, *row])) for row in answer.rows)
+    return "\n".join("\t".join([*_query_cells(answer), *map(_cell, row)]) for row in answer.rows)
+
+
+def _query_cells(answer: "Answer") -> list[str]:
+    return list(map(_cell, [answer.query] if isinstance(answer.query, str) else answer.query))
 
 
 def _cell(text: str) -> str:

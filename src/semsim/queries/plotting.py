@@ -21,6 +21,7 @@ MARGINS = np.array([90, 50])
 FONT_SIZE = 14
 LETTER_WIDTH = 0.62 * FONT_SIZE
 DOT = 4
+DOTS_IN_A_LINE = 30
 COLORS = ("#0072b2", "#d55e00", "#009e73", "#a8518a", "#a87400", "#444444", "#5b4fc4", "#b2182b")
 SIDES = np.array([(1, 0), (-1, 0), (0, -1), (0, 1), (1, -1), (1, 1), (-1, -1), (-1, 1)])
 GAPS = (DOT + 3, 18, 32, 48)
@@ -41,16 +42,16 @@ def plot_words(model: Similarities, words: Sequence[str], neighbors: int, pairs:
     points, explained = _project(unit(model[groups]))
     colors = [COLORS[group % len(COLORS)] for group in groups.values()]
     places = dict(zip(groups, points, strict=True))
-    labels = _place_labels(points, np.array([(len(word) * LETTER_WIDTH, FONT_SIZE) for word in groups]))
+    joins = np.array([places[word] for word in chosen if pairs]).reshape(-1, 2, 2)
+    labels = _place_labels(points, np.array([(len(word) * LETTER_WIDTH, FONT_SIZE) for word in groups]), joins)
     parts = [
         f'<svg xmlns="http://www.w3.org/2000/svg" width="{SIZE[0]}" height="{SIZE[1]}"'
         f' viewBox="0 0 {SIZE[0]} {SIZE[1]}" font-family="system-ui, sans-serif" font-size="{FONT_SIZE}">',
         '<title>Word vectors</title><rect width="100%" height="100%" fill="#fff"/>',
         f'<text x="12" y="{SIZE[1] - 10}" font-size="12" fill="#666">The first two principal components,'
         f" which hold {explained:.0%} of these words' variance</text>",
+        *(_line(start, end, "#aaa") for start, end in joins),
     ]
-    for first, second in zip(chosen[::2], chosen[1::2], strict=True) if pairs else ():
-        parts.append(_line(places[first], places[second], "#aaa"))
     for word, point, label, color in zip(groups, points, labels, colors, strict=True):
         parts += _mark(word, point, *label, color, is_bold=bool(neighbors) and word in chosen)
     return "\n".join([*parts, "</svg>\n"])
@@ -67,10 +68,11 @@ def _project(vectors: Matrix) -> tuple[Points, float]:
     return SIZE / 2 + points / reach, float(variance[:2].sum() / variance.sum())
 
 
-def _place_labels(points: Points, sizes: Points) -> Iterator[tuple[Points, int, bool]]:
+def _place_labels(points: Points, sizes: Points, joins: Points) -> Iterator[tuple[Points, int, bool]]:
     """For each label in turn, the nearest place that covers least: its anchor, its side, and whether it is far."""
     sides, gaps = np.tile(SIDES, (len(GAPS), 1)), np.repeat(GAPS, len(SIDES))[:, None]
-    taken = np.hstack([points - DOT, points + DOT])
+    obstacles = np.vstack([points, *np.linspace(joins[:, 0], joins[:, 1], DOTS_IN_A_LINE)])
+    taken = np.hstack([obstacles - DOT, obstacles + DOT])
     for point, size in zip(points, sizes, strict=True):
         centres = point + sides * (gaps + size / 2)
         low, high = centres - size / 2, centres + size / 2

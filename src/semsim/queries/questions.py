@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import islice
-from typing import Any
+from typing import Any, TypeVar
 
 import attrs
 
@@ -14,32 +14,31 @@ from semsim.queries.similarities import QUERIES_AT_ONCE, Neighbors, Query, Simil
 OPERATOR = re.compile(r"\s([-+])\s")
 WEIGHTED = re.compile(r"(\d{1,9}(?:[.,]\d+)?)\s*\*\s*(\S.*)")
 
+Q = TypeVar("Q", str, list[str])
 Weighted = list[tuple[str, float]]
 
 
 @attrs.frozen
 class Answer:
-    query: str
+    query: str | list[str]
+    """A list for a question about several words."""
     data: dict[str, Any]
     """For JSON. It holds only `error` if there is no answer."""
     rows: Sequence[Sequence[str]] = ()
 
 
-def answer_each(lines: Iterable[str], answer: Callable[[str], Answer]) -> Iterator[Answer]:
+def answer_each(queries: Iterable[Q], answer: Callable[[Q], Answer]) -> Iterator[Answer]:
     """One bad query does not cost the others their answers."""
-    for line in lines:
+    for query in queries:
         try:
-            yield answer(line)
+            yield answer(query)
         except SemsimError as error:
-            yield Answer(line, {"error": str(error)})
+            yield Answer(query, {"error": str(error)})
 
 
-def words_of(line: str, count: int | None = None) -> list[str]:
+def words_of(line: str) -> list[str]:
     """Tabs divide a line if it has any, so that a word may hold spaces."""
-    words = [word.strip() for word in line.split("\t" if "\t" in line else None) if word.strip()]
-    if count and len(words) != count:
-        raise SemsimError(f"expected {count} words, and {line!r} has {len(words)}")
-    return words
+    return [word.strip() for word in line.split("\t" if "\t" in line else None) if word.strip()]
 
 
 @attrs.frozen
@@ -56,31 +55,33 @@ class Questions:
 
     def analogy(self, lines: Iterable[str]) -> Iterator[Answer]:
         """`a b c` asks: a is to b as c is to what?"""
-        return self._nearest(lines, lambda line: list(zip(words_of(line, 3), (-1.0, 1.0, 1.0), strict=True)))
+        return self._nearest(
+            map(words_of, lines), lambda words: list(zip(_exactly(3, words), (-1.0, 1.0, 1.0), strict=True))
+        )
 
     def similarity(self, lines: Iterable[str]) -> Iterator[Answer]:
-        def answer(line: str) -> Answer:
-            cosine = self.model.similarity(*map(self._vector, words_of(line, 2)))
-            return Answer(line, {"similarity": _rounded(cosine)}, [[f"{cosine:.4f}"]])
+        def answer(words: list[str]) -> Answer:
+            cosine = self.model.similarity(*map(self._vector, _exactly(2, words)))
+            return Answer(words, {"similarity": _rounded(cosine)}, [[f"{cosine:.4f}"]])
 
-        return answer_each(lines, answer)
+        return answer_each(map(words_of, lines), answer)
 
     def odd(self, lines: Iterable[str]) -> Iterator[Answer]:
-        def answer(line: str) -> Answer:
-            if len(self.model[words := words_of(line)]) < 3:
-                raise SemsimError(f"an odd one out needs 3 words or more, and {line!r} has {len(words)}")
+        def answer(words: list[str]) -> Answer:
+            if len(self.model[words]) < 3:
+                raise SemsimError(f"an odd one out needs 3 words or more, not {words}")
             ranked = self.model.rank_by_centrality(words)
             scores = _scored([(word, score) for score, word in ranked])
-            return Answer(line, {"odd": ranked[-1][1], "centrality": scores}, [[ranked[-1][1]]])
+            return Answer(words, {"odd": ranked[-1][1], "centrality": scores}, [[ranked[-1][1]]])
 
-        return answer_each(lines, answer)
+        return answer_each(map(words_of, lines), answer)
 
     def vectors(self, lines: Iterable[str]) -> Iterator[Answer]:
         def answer(line: str) -> Answer:
             numbers = list(map(str, self._vector(line)))  # the fewest digits that keep a float32
             return Answer(line, {"vector": list(map(float, numbers))}, [[" ".join(numbers)]])
 
-        return answer_each((line.replace("\t", " ") for line in lines), answer)
+        return answer_each(lines, answer)
 
     def pieces(self, lines: Iterable[str]) -> Iterator[Answer]:
         def answer(line: str) -> Answer:
@@ -110,8 +111,8 @@ class Questions:
             terms.append((word, -weight if sign == "-" else weight))
         return terms
 
-    def _nearest(self, lines: Iterable[str], terms_of: Callable[[str], Weighted]) -> Iterator[Answer]:
-        def by_cosmul(line: str) -> Answer:
+    def _nearest(self, lines: Iterable[Q], terms_of: Callable[[Q], Weighted]) -> Iterator[Answer]:
+        def by_cosmul(line: Q) -> Answer:
             found = self.model.most_similar_cosmul(terms_of(line), None, self.topn, self.restrict_vocab)
             assert isinstance(found, list)
             return _found(line, found)
@@ -127,7 +128,13 @@ class Questions:
             yield from (_found(each.query, next(found)) if "query" in each.data else each for each in parsed)
 
 
-def _found(line: str, neighbors: Neighbors) -> Answer:
+def _exactly(count: int, words: list[str]) -> list[str]:
+    if len(words) != count:
+        raise SemsimError(f"expected {count} words, not {words}")
+    return words
+
+
+def _found(line: str | list[str], neighbors: Neighbors) -> Answer:
     return Answer(line, {"neighbors": _scored(neighbors)}, [[word, f"{score:.4f}"] for word, score in neighbors])
 
 

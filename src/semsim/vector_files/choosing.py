@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from semsim.errors import OptionError, SemsimError
+from semsim.options import options_of
 from semsim.recipes.building import build
 from semsim.registry import Registry
 from semsim.textfiles import TextFile
@@ -39,6 +40,8 @@ def format_to_write(path: Path, name: str | None, options: Mapping[str, Any], re
         if len(names) != 1:
             raise OptionError(f"name the format of {path}, one of: {', '.join(registry.names('format'))}")
         name = names[0]
+    if options and not options_of(registry.find("format", name)):
+        raise OptionError(f"the format {name} has no option {next(iter(options))!r}; see `semsim plugins formats`")
     return build(VectorFormat, {name: dict(options)}, registry)
 
 

@@ -1,0 +1,103 @@
+"""Times opening, querying, importing and exporting a large model beside gensim. Each case is a fresh process.
+
+    python benchmarks/vectors.py [--words 1000000] [--dim 300] [--only open,query,binary,text]
+
+The full size needs 12 GB of disk, and gensim's text cases take minutes.
+"""
+
+import argparse
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from typing import NamedTuple
+
+SEMSIM = "import semsim; model = semsim.load('model.safetensors')"
+GENSIM = "from gensim.models import KeyedVectors"
+GENSIM_IN_MEMORY = f"{GENSIM}; model = KeyedVectors.load('model.kv')"
+
+PREPARE = """
+import numpy as np, semsim
+vectors = np.random.default_rng(0).standard_normal(({words}, {dim}), np.float32) * np.float32(0.1)
+model = semsim.Model([f'slovíčko{{row}}' for row in range({words})], vectors)
+model.save('model.safetensors')
+model.to_gensim().save('model.kv')
+model.smaller(20_000).export('warm.txt')  # fills numba's cache
+semsim.load('warm.txt')
+"""
+MEDIAN_QUERY = """
+import statistics, timeit
+model.most_similar('slovíčko0')
+words = iter(model.index_to_key)
+print(statistics.median(timeit.repeat(lambda: model.most_similar(next(words)), number=1, repeat=51)))
+"""
+
+
+class Case(NamedTuple):
+    group: str
+    name: str
+    ours: str
+    theirs: str
+    repeats: int = 1
+
+
+class Cost(NamedTuple):
+    seconds: float
+    cpu_seconds: float
+    megabytes: float
+
+
+def cases(last_word: str) -> list[Case]:
+    read, query = f"; model['{last_word}'].sum()", f"; model.most_similar('{last_word}')"
+    mapped = f"{GENSIM}; model = KeyedVectors.load('model.kv', mmap='r')"
+    found = [
+        Case("open", "open and read a vector", SEMSIM + read, mapped + read, repeats=3),
+        Case("query", "open and query once", SEMSIM + query, mapped + query, repeats=3),
+        Case("query", "a later query, median", SEMSIM + MEDIAN_QUERY, GENSIM_IN_MEMORY + MEDIAN_QUERY),
+    ]
+    for group, name in (("binary", "vectors.bin"), ("text", "vectors.txt")):
+        binary = f"binary={group == 'binary'}"
+        theirs = f"{GENSIM_IN_MEMORY}; model.save_word2vec_format('their-{name}', {binary})"
+        found.append(Case(group, f"{group} export", f"{SEMSIM}; model.export('{name}')", theirs))
+        theirs = f"{GENSIM}; KeyedVectors.load_word2vec_format('their-{name}', {binary})"
+        found.append(Case(group, f"{group} import", f"import semsim; semsim.load('their-{name}')", theirs))
+    return found
+
+
+def measure(script: str, folder: str) -> Cost:
+    """A script that prints a time has timed itself."""
+    start = time.perf_counter()
+    with subprocess.Popen([sys.executable, "-c", script], cwd=folder, stdout=subprocess.PIPE) as process:
+        printed = process.stdout.read()
+        _, status, usage = os.wait4(process.pid, 0)
+    if status:
+        sys.exit(f"failed: {script}")
+    seconds = float(printed) if printed else time.perf_counter() - start
+    return Cost(seconds, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("--words", type=int, default=1_000_000)
+    parser.add_argument("--dim", type=int, default=300)
+    parser.add_argument("--only", default="open,query,binary,text")
+    arguments = parser.parse_args()
+    print("| case | semsim | gensim | ratio | CPU seconds | peak MB |\n|---|---|---|---|---|---|")
+    with tempfile.TemporaryDirectory() as folder:
+        measure(PREPARE.format(**vars(arguments)), folder)
+        for case in cases(f"slovíčko{arguments.words - 1}"):
+            if case.group in arguments.only.split(","):
+                ours, theirs = (
+                    min(measure(script, folder) for _ in range(case.repeats)) for script in (case.ours, case.theirs)
+                )
+                print(
+                    f"| {case.name} | {ours.seconds:.3g} s | {theirs.seconds:.3g} s"
+                    f" | {theirs.seconds / ours.seconds:.2f}× | {ours.cpu_seconds:.1f} / {theirs.cpu_seconds:.1f}"
+                    f" | {ours.megabytes:,.0f} / {theirs.megabytes:,.0f} |",
+                    flush=True,
+                )
+
+
+if __name__ == "__main__":
+    main()
