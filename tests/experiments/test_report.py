@@ -9,6 +9,7 @@ import semsim
 from semsim.reporting.geometry import Axis
 from semsim.reporting.page import write_report
 from semsim.reporting.sections import Bar, BarChart, Group, GroupList, HeatMap, LineChart, Member, ScatterChart, Table
+from semsim.reporting.terminal import print_sections
 
 MARKUP = '</script></title></svg><!--<img id="x" src=x>"&amp;{{ 7 }}'
 
@@ -45,7 +46,22 @@ def test_a_grid_draws_every_chart(quick, tmp_path):
     recipe = {"grid": {"variants": ["word2vec", "ngram"], "repeats": 2}}
     semsim.run(recipe, out=tmp_path, overrides={**quick, "training.curve_points": 2})
     titles = re.findall("<h2>(.*)</h2>", (tmp_path / "report.html").read_text(encoding="utf-8"))
-    assert titles[:5] == ["Comparison", "analogy", "learning curves", "analogy against time", "analogy by section"]
+    assert titles[1:5] == [
+        "Ranking by analogy",
+        "Learning curves",
+        "Score against time",
+        "Sections of the analogy test",
+    ]
+
+
+def test_a_narrow_terminal_gets_whole_figures(monkeypatch, capsys):
+    monkeypatch.setenv("TTY_COMPATIBLE", "1")
+    monkeypatch.setenv("COLUMNS", "60")
+    figures = [f"0.{at}00 ± 0.010" for at in range(7)]
+    print_sections([Table("wide", ["variant", *"abcdefg"], [["wordgramprojected", *figures]])])
+    shown = capsys.readouterr().out
+    assert all(figure in shown for figure in figures)
+    assert shown.count("wordgramprojected") == 4
 
 
 @given(st.lists(st.floats(-1e12, 1e12), min_size=1))

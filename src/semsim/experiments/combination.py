@@ -8,7 +8,7 @@ import attrs
 
 from semsim.context import Context
 from semsim.embeddings.evaluation import evaluate
-from semsim.embeddings.job import EmbeddingJob
+from semsim.embeddings.job import DEMO_ADVICE, EmbeddingJob
 from semsim.embeddings.plan import width_of
 from semsim.errors import OptionError, SemsimError
 from semsim.experiments.comparison import comparison_table
@@ -110,6 +110,8 @@ class CombinationJob(Job):
         if rows:
             whole = Row(self.method, [{**outcome.results, "headline": outcome.headline}])
             outcome.sections.insert(0, comparison_table("The parts and their combination", [*rows, whole]))
+        if any(part.corpus.is_demo for _, part in self.trained):
+            outcome.advice.append(DEMO_ADVICE)
         return outcome
 
 

@@ -1,16 +1,11 @@
-"""Sets variants side by side: in a table, in charts and as CSV."""
+"""Sets variants side by side: in a table and in charts."""
 
-import csv
-from collections.abc import Iterator, Mapping, Sequence
-from pathlib import Path
-from typing import Any
+from collections.abc import Iterator, Sequence
 
 from semsim.experiments.rows import Row, Score, union
 from semsim.reporting.sections import Bar, BarChart, HeatMap, LineChart, ScatterChart, Section, Table
-from semsim.storage import atomic_write
 
 MISSING = "–"
-FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r", "\n")
 
 
 def comparison_sections(rows: Sequence[Row]) -> list[Section]:
@@ -28,23 +23,22 @@ def comparison_sections(rows: Sequence[Row]) -> list[Section]:
 
 def comparison_table(title: str, rows: Sequence[Row]) -> Table:
     columns = {label: _score_cells(rows, label) for label in union(row.scores for row in rows)}
+    notes = []
     for test in union(row.coverage for row in rows):
-        columns[f"{test} seen"] = [_cell(row.coverage.get(test), ".1%") for row in rows]
+        shares = [_cell(row.coverage.get(test), ".1%") for row in rows]
+        if len(distinct := {share for row, share in zip(rows, shares, strict=True) if row.runs}) == 1:
+            notes.append(f"Every variant saw {distinct.pop()} of the {test} test.")
+        else:
+            columns[f"{test} seen"] = shares
     if any(row.epochs for row in rows):
         columns["epochs"] = [_cell(row.epochs, "g") for row in rows]
     columns["seconds"] = [_cell(row.seconds, ",.1f") for row in rows]
     if any(len(row.runs) != 1 or row.failures for row in rows):
         columns["runs"] = [f"{len(row.runs)}{f', {len(row.failures)} failed' * bool(row.failures)}" for row in rows]
-    caption = "Mean ± standard deviation over the runs." if any(len(row.runs) > 1 for row in rows) else ""
+    if any(len(row.runs) > 1 for row in rows):
+        notes.insert(0, "Mean ± standard deviation over the runs.")
     cells = list(zip((row.name for row in rows), *columns.values(), strict=True))
-    return Table(title, ["variant", *columns], cells, caption)
-
-
-def write_csv(path: Path, records: Sequence[Mapping[str, Any]]) -> None:
-    """With a byte order mark, without which Excel misreads UTF-8."""
-    with atomic_write(path) as temporary, temporary.open("w", encoding="utf-8-sig", newline="") as file:
-        lines = [list(records[0]), *(list(record.values()) for record in records)]
-        csv.writer(file).writerows(map(_csv_cell, line) for line in lines)
+    return Table(title, ["variant", *columns], cells, " ".join(notes))
 
 
 def _charts(rows: Sequence[Row], prefix: str) -> Iterator[Section]:
@@ -55,18 +49,18 @@ def _charts(rows: Sequence[Row], prefix: str) -> Iterator[Section]:
         bars = [
             Bar(row.name, score.mean, text, _whisker(score)) for (row, score), text in zip(scored, texts, strict=True)
         ]
-        yield BarChart(f"{prefix}{label}", sorted(bars, key=lambda bar: -bar.value))
+        yield BarChart(f"{prefix}Ranking by {label}", sorted(bars, key=lambda bar: -bar.value))
         if lines := {row.name: curve for row in rows if (curve := row.curve(label))}:
-            yield LineChart(f"{prefix}learning curves", "counted epochs", label, lines)
+            yield LineChart(f"{prefix}Learning curves", "counted epochs", label, lines)
         points = {row.name: (row.seconds, score.mean) for row, score in scored if row.seconds is not None}
-        yield ScatterChart(f"{prefix}{label} against time", "seconds", label, points)
+        yield ScatterChart(f"{prefix}Score against time", "seconds", label, points)
     accuracies = {row.name: row.sections for row in rows if row.runs}
     sections = sorted(union(accuracies.values()))
     for test in union([section[0]] for section in sections):
         own = [section for section in sections if section[0] == test]
         cells = {name: list(map(accuracy.get, own)) for name, accuracy in accuracies.items()}
         caption = "The strongest shade is the best in its column."
-        yield HeatMap(f"{prefix}{test} by section", [name for *_, name in own], cells, caption)
+        yield HeatMap(f"{prefix}Sections of the {test} test", [name for *_, name in own], cells, caption)
 
 
 def _whisker(score: Score) -> tuple[float, float] | None:
@@ -86,9 +80,3 @@ def _score_cells(rows: Sequence[Row], label: str) -> list[str]:
 
 def _cell(value: float | None, spec: str) -> str:
     return MISSING if value is None else format(value, spec)
-
-
-def _csv_cell(value: Any) -> Any:
-    if isinstance(value, float):
-        return f"{value:.8g}"
-    return f"'{value}" if isinstance(value, str) and value.lstrip(" ").startswith(FORMULA_STARTS) else value

@@ -8,9 +8,10 @@ from typing import Any, Self
 import attrs
 
 from semsim.context import Context
+from semsim.corpus.input import TextInput
 from semsim.errors import OptionError, SemsimError
 from semsim.experiments.combination import CombinationJob
-from semsim.experiments.comparison import comparison_sections, write_csv
+from semsim.experiments.comparison import comparison_sections
 from semsim.experiments.inputs import check_streams
 from semsim.experiments.rows import Row, records
 from semsim.experiments.subruns import FailedRunError, NamedJob, SubRuns, identity
@@ -20,6 +21,7 @@ from semsim.options import choice
 from semsim.recipes.drafts import GRID, Draft, factored
 from semsim.registry import Registry
 from semsim.run_folder import RunFolder
+from semsim.workbooks import write_table
 
 VARIANTS_FOLDER = "variants"
 COMPARISON_FILE = "comparison.csv"
@@ -72,9 +74,11 @@ class GridJob(Job):
         table = records(rows)
         outcome = Outcome(table, {"variants": table}, comparison_sections(rows))
         if context.folder:
-            write_csv(context.folder / COMPARISON_FILE, table)
+            write_table(context.folder / COMPARISON_FILE, [list(table[0]), *(list(row.values()) for row in table)])
         if not any(row.scores for row in rows):
             outcome.advice.append("Nothing was scored. Give test sets with --analogy or --similarity.")
+        if any(isinstance(job, TextInput) and job.corpus.is_demo for _, job in self._all_jobs()):
+            outcome.advice.append("This was a demo on generated text, and its scores mean nothing. Give --corpus.")
         outcome.advice.append(f"The charts are in {{run}}/report.html, and the table in {{run}}/{COMPARISON_FILE}")
         return outcome
 

@@ -9,9 +9,10 @@ from semsim.cache import file_digest
 from semsim.context import Context
 from semsim.corpus.input import Corpus, TextInput
 from semsim.corpus.preparing import TokenizedInput
+from semsim.embeddings.job import EmbeddingJob
 from semsim.errors import OptionError, SemsimError
 from semsim.job import Job
-from semsim.options import walk
+from semsim.options import options_of, walk
 from semsim.protocols import Evaluator
 from semsim.recipes.building import describe
 from semsim.registry import Registry
@@ -19,6 +20,8 @@ from semsim.sources import Source
 from semsim.storage import write_text
 
 INPUTS_FILE = "inputs.json"
+NOT_READING = ("language", "stages")
+"""The input options that do not change how the text is read."""
 
 
 def check_streams(jobs: Sequence[Job], registry: Registry) -> None:
@@ -32,8 +35,7 @@ def check_streams(jobs: Sequence[Job], registry: Registry) -> None:
 
 def prepare_inputs(jobs: Sequence[Job], context: Context) -> dict[str, str]:
     """Read the test sets and encode the corpora, so that a bad one stops the run now. Returns their digests."""
-    parts = [part for job in jobs for part in walk(job)]
-    for evaluator in _distinct([part for part in parts if isinstance(part, Evaluator)], context.registry):
+    for evaluator in _share_evaluators(jobs, context.registry):
         evaluator.prepare()
     digests = {}
     for job in _readings(jobs, context.registry):
@@ -41,7 +43,7 @@ def prepare_inputs(jobs: Sequence[Job], context: Context) -> dict[str, str]:
             encoded = job.prepare_corpus(context)
             if _is_stream(job.corpus):
                 digests[str(job.corpus)] = encoded.key
-    sources = {source.name: source for source in _sources(parts)}
+    sources = {source.name: source for source in _sources(jobs)}
     files = {file for source in sources.values() for file in source.files() if file.is_file()}
     return digests | {str(file): file_digest(file) for file in files}
 
@@ -61,18 +63,26 @@ def _readings(jobs: Sequence[Job], registry: Registry) -> list[TextInput]:
     readings: dict[Any, TextInput] = {}
     for job in jobs:
         if isinstance(job, TokenizedInput):
-            readings.setdefault(repr(describe([job.corpus, job.reader, job.encoding, job.tokenizer], registry)), job)
+            options = [
+                getattr(job, field.name) for field in options_of(TokenizedInput) if field.name not in NOT_READING
+            ]
+            readings.setdefault(repr(describe(options, registry)), job)
         elif isinstance(job, TextInput):
             readings[id(job)] = job
     return list(readings.values())
 
 
-def _distinct(evaluators: Sequence[Evaluator], registry: Registry) -> list[Evaluator]:
-    return list({repr(describe(evaluator, registry)): evaluator for evaluator in evaluators}.values())
+def _share_evaluators(jobs: Sequence[Job], registry: Registry) -> list[Evaluator]:
+    """Give equal tests one object, because each holds its test set in memory."""
+    shared: dict[str, Evaluator] = {}
+    for job in jobs:
+        if isinstance(job, EmbeddingJob):  # in place, because a combination holds the same list
+            job.evaluate[:] = [shared.setdefault(repr(describe(test, registry)), test) for test in job.evaluate]
+    return list(shared.values())
 
 
-def _sources(parts: Sequence[Any]) -> Iterator[Source]:
-    for part in parts:
+def _sources(jobs: Sequence[Job]) -> Iterator[Source]:
+    for part in walk(list(jobs)):
         yield from part.sources if isinstance(part, Corpus) else [part] if isinstance(part, Source) else []
 
 
