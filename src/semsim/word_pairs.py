@@ -7,13 +7,15 @@ import attrs
 import numpy as np
 from numpy.typing import NDArray
 
+from semsim.characters import normalize
 from semsim.errors import SemsimError
-from semsim.sheets import Row, Sheet, column_key, parse_number
+from semsim.sheets import SPACES, Row, Sheet, column_key, parse_number
 from semsim.textfiles import TextFile
 
 WORD_NAMES = (("word1", "slovo1"), ("word2", "slovo2"))
 SCORE_NAMES = (("similarity", "podobnost"), ("relatedness", "souvislost"))
 SUMMARY_NAME = re.compile("mean|average|score|průměr|skóre")
+BROKEN_SCORE = re.compile(r".*\d[.,．]\d+\.?|#[A-Z/0]+[!?]?|-?(nan|inf|infinity)|n/?a|null|none|[-–?]", re.IGNORECASE)
 
 
 @attrs.frozen(eq=False)
@@ -29,6 +31,7 @@ def read_pairs(file: TextFile, columns: Sequence[str | int] = ()) -> Pairs:
     """`columns` are the two words and then the scores. Without them, the table must leave no doubt."""
     sheet = Sheet.with_rows(file, is_pair, "two words and a score")
     rows = [row for row in sheet.rows if is_pair(row.cells) or not row[0].startswith("#")]
+    _check_nothing_lost_above(sheet, rows[0])
     first, second, *scored = [sheet.column(name) for name in columns] or _infer_columns(sheet, rows)
     scores = np.array([_scores(sheet, row, scored) for row in rows])
     return Pairs(
@@ -36,6 +39,23 @@ def read_pairs(file: TextFile, columns: Sequence[str | int] = ()) -> Pairs:
         {sheet.name(column): scores[:, at] for at, column in enumerate(scored)},
         [row.line for row in sheet.above],
     )
+
+
+def _check_nothing_lost_above(sheet: Sheet, first: Row) -> None:
+    """A damaged first pair must not pass for a title or a header."""
+    above = [row for row in sheet.above if not row[0].startswith("#")]
+    if not above:
+        return
+    *titles, last = above
+    is_under_header = any(_is_header(row) for row in titles) and not _is_header(last)
+    is_two_words = len(last.cells) == 2 and all(map(str.isalpha, map(normalize, last.cells)))
+    lacks_score = is_two_words and sheet.separator != SPACES and last.line + 1 == first.line
+    if is_under_header or lacks_score or any(map(BROKEN_SCORE.fullmatch, last.cells[2:])):
+        raise sheet.error(last, "this pair has no valid score. If the line is a title, start it with #")
+
+
+def _is_header(row: Row) -> bool:
+    return all(set(spellings) & set(map(column_key, row.cells)) for spellings in WORD_NAMES)
 
 
 def _word(sheet: Sheet, row: Row, column: int) -> str:
@@ -50,8 +70,10 @@ def _scores(sheet: Sheet, row: Row, columns: list[int]) -> list[float]:
 
 
 def is_pair(cells: list[str]) -> bool:
-    numbers = sum(parse_number(cell) is not None for cell in cells)
-    return numbers > 0 and sum(map(bool, cells)) - numbers >= 2 and cells[0] != "#"
+    """Two words and a number, or `1984 novel 7.5`, where a word is a number too."""
+    is_number = [parse_number(cell) is not None for cell in cells if cell]
+    words_needed = 1 if is_number[2:] == [True] and len(cells) == 3 else 2
+    return any(is_number) and is_number.count(False) >= words_needed and cells[0] != "#"
 
 
 def word_columns(sheet: Sheet, rows: list[Row]) -> list[int]:

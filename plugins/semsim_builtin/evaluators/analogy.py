@@ -1,8 +1,9 @@
 """The analogy test: a is to b as c is to what?"""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from functools import cached_property
-from typing import Any, Literal
+from itertools import compress
+from typing import Any, Literal, Self
 
 import attrs
 import numpy as np
@@ -16,7 +17,7 @@ from semsim_builtin.evaluators.figures import coverage, percent, span
 from semsim_builtin.evaluators.lookup import UNSEEN, WordTest, describe_conditions, file_name
 from semsim_builtin.evaluators.questions import Questions, read_questions
 from semsim_builtin.evaluators.solving import METHODS, solve
-from semsim_builtin.evaluators.statistics import paired_share_interval
+from semsim_builtin.evaluators.statistics import paired_variance, share_interval
 
 SYNTACTIC_PREFIX = "gram"
 KINDS = ("semantic", "syntactic")
@@ -45,19 +46,20 @@ class Analogy(WordTest):
         ids = lexicon.encode(self.questions.words).reshape(-1, 4)
         is_seen = (ids != UNSEEN).all(axis=1)
         seen = ids[is_seen]
-        answers = _Answers(
-            solve(seen, lexicon, model, METHODS[self.method]),
-            np.repeat(np.arange(len(names)), sizes)[is_seen],
-            np.unique(seen[:, ::2] * len(lexicon.words) + seen[:, 1::2], return_inverse=True)[1].reshape(-1, 2),
-        )
-        scores = {kind: answers.of([at for at in range(len(names)) if kinds[at] == kind]).score() for kind in KINDS}
-        scores = {"total": answers.score(), **scores, "section_mean": answers.score(by_section=True)}
+        right = solve(seen, lexicon, model, METHODS[self.method])
+        pairs = np.unique(seen[:, ::2] * len(lexicon.words) + seen[:, 1::2], return_inverse=True)[1].reshape(-1, 2)
+        starts = np.searchsorted(np.flatnonzero(is_seen), np.cumsum(sizes)[:-1])
+        tallies = list(map(_Tally.of, np.split(right, starts), np.split(pairs, starts)))
+        scores = {
+            "total": _score(tallies),
+            **{kind: _score(compress(tallies, (own == kind for own in kinds))) for kind in KINDS},
+            "section_mean": _score(tallies, by_section=True),
+        }
         sections = []
-        for at, name in enumerate(names):
-            own = answers.of([at])
-            accuracy, interval = own.score()
-            counts = {"correct": int(own.right.sum()), "seen": len(own.right), "questions": sizes[at]}
-            sections.append({"name": name, "kind": kinds[at], "accuracy": accuracy, "interval": interval, **counts})
+        for name, kind, size, tally in zip(names, kinds, sizes, tallies, strict=True):
+            accuracy, interval = _score([tally])
+            counts = {"correct": tally.correct, "seen": tally.seen, "questions": size}
+            sections.append({"name": name, "kind": kind, "accuracy": accuracy, "interval": interval, **counts})
         return {
             "file": self.path.name,
             **{key: accuracy for key, (accuracy, _) in scores.items()},
@@ -85,7 +87,7 @@ class Analogy(WordTest):
         scored = f"mean of {sum(part['seen'] > 0 for part in parts)} of {len(parts)} sections"
         summary.append([scored, percent(result["section_mean"]), span(intervals["section_mean"], percent), ""])
         details = [row(part["name"], part["accuracy"], part["interval"], [part]) for part in parts]
-        caption = f"{result['method'].replace('cosa', 'CosA').replace('cosm', 'CosM')}. {describe_conditions(result)}"
+        caption = f"Method: {result['method']}. {describe_conditions(result)}"
         return [
             Table(f"Analogies by section: {file_name(result)}", ["section", *COLUMNS], details, detail=True),
             Table(f"Analogies: {file_name(result)}", ["", *COLUMNS], summary, caption),
@@ -102,24 +104,28 @@ class Analogy(WordTest):
         return [KINDS[at >= self.semantic_sections] for at in range(len(names))]
 
 
-@attrs.frozen(eq=False)
-class _Answers:
-    """For each question seen: whether it was right, its section, and the ids of its two word pairs."""
+@attrs.frozen
+class _Tally:
+    """The answers in one section."""
 
-    right: NDArray[np.bool_]
-    sections: NDArray[np.intp]
-    pairs: NDArray[np.intp]
+    correct: int
+    seen: int
+    word_pairs: int
+    variance: float
 
-    def of(self, sections: list[int]) -> "_Answers":
-        chosen = np.isin(self.sections, sections)
-        return _Answers(self.right[chosen], self.sections[chosen], self.pairs[chosen])
+    @classmethod
+    def of(cls, right: NDArray[np.bool_], pairs: NDArray[np.intp]) -> Self:
+        variance = paired_variance(right, pairs) if len(right) else 0.0
+        return cls(int(right.sum()), len(right), len(np.unique(pairs)), variance)
 
-    def score(self, *, by_section: bool = False) -> tuple[float | None, list[float] | None]:
-        """The accuracy and its interval, with the same weight for every question or for every section."""
-        if not len(self.right):
-            return None, None
-        _, section_of, sizes = np.unique(self.sections, return_inverse=True, return_counts=True)
-        accuracies = np.bincount(section_of, self.right) / sizes
-        accuracy = float(accuracies.mean() if by_section else self.right.mean())
-        weights = 1 / (len(sizes) * sizes[section_of]) if by_section else 1 / len(self.right)
-        return accuracy, paired_share_interval(accuracy, weights * (self.right - accuracies[section_of]), self.pairs)
+
+def _score(tallies: Iterable[_Tally], *, by_section: bool = False) -> tuple[float | None, list[float] | None]:
+    """The accuracy and its interval, with the same weight for every question or for every section."""
+    if not (scored := [attrs.astuple(tally) for tally in tallies if tally.seen]):
+        return None, None
+    correct, seen, word_pairs, variances = np.array(scored).T
+    accuracy = float(np.mean(correct / seen) if by_section else correct.sum() / seen.sum())
+    variance = variances.mean() / len(seen) if by_section else variances @ (seen / seen.sum()) ** 2
+    # How many independent questions the set is worth. With no variance to tell, as many as share no pair.
+    worth = accuracy * (1 - accuracy) / variance if variance > 0 else word_pairs.sum() / 2
+    return accuracy, share_interval(accuracy, float(min(worth, seen.sum())))

@@ -37,7 +37,7 @@ def read_questions(file: TextFile) -> Questions:
             if sizes:
                 sizes[-1] += 1
         elif not row[0].startswith("#"):
-            raise sheet.error(row, f"expected {EXPECTED}, got {sum(map(bool, row.cells))} in {len(row.cells)} cells")
+            raise sheet.error(row, f"expected {EXPECTED}, got {len(row.cells) if all(row.cells) else 'an empty cell'}")
     if not words:
         raise SemsimError(f"{file} holds no questions")
     return Questions(words, names or [ONLY_SECTION], sizes or [len(words) // 4], [row.line for row in sheet.above])

@@ -35,20 +35,26 @@ def share_interval(share: float, count: float) -> list[float]:
     return [min(1.0, max(0.0, (share + weight / 2 + step) / (1 + weight))) for step in (-reach, reach)]
 
 
-def paired_share_interval(share: float, errors: Values, pairs: NDArray[np.intp]) -> list[float]:
-    """The interval of an accuracy over questions that each join two word pairs.
+def paired_variance(right: NDArray[np.bool_], pairs: NDArray[np.intp]) -> float:
+    """The variance of the accuracy over questions that each join two word pairs, whose ids are in `pairs`.
 
-    `errors` are the questions' weighted deviations, and `pairs` has the ids of their two word pairs. Questions that
-    share a pair may covary, so all their products count towards the variance (dyadic clustering). That variance says
-    how many independent questions the set is worth.
+    Questions that share a pair may covary, so the products of their errors count too (dyadic clustering).
     """
+    count = len(right)
     low, high = np.sort(pairs, axis=1).T
-    by_pair = np.bincount(np.concatenate([low, high]), np.concatenate([errors, errors * (low != high)]))
-    couples, couple_of = np.unique(low * len(by_pair) + high, return_inverse=True)
-    counted_twice = np.bincount(couple_of, errors * (low != high), len(couples))
-    variance = max(by_pair @ by_pair - counted_twice @ counted_twice, errors @ errors)
-    worth = share * (1 - share) / variance if variance > 0 else len(np.unique(pairs)) / 2
-    return share_interval(share, min(float(worth), len(errors)))
+    _, pair_of = np.unique(np.concatenate([low, high]), return_inverse=True)
+    _, couple_of = np.unique(low * (high.max() + 1) + high, return_inverse=True)
+
+    def mean_shared_product(values: Values) -> float:
+        second = values * (low != high)
+        by_pair, counted_twice = np.bincount(pair_of, np.concatenate([values, second])), np.bincount(couple_of, second)
+        return float(by_pair @ by_pair - counted_twice @ counted_twice) / count**2
+
+    errors = right - right.mean()
+    unrelated = 1 - mean_shared_product(np.ones(count))  # errors about their own mean show only this share of it
+    if unrelated <= 0:
+        return float(right.var())
+    return max(mean_shared_product(errors) / unrelated, float(right.var()) / count)
 
 
 def _ranks(values: Values) -> Values:
