@@ -1,9 +1,10 @@
 """Data that a recipe names: a file, a folder, a glob, standard input, or a named data set."""
 
 import glob
+import inspect
 import os
 from abc import abstractmethod
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any, ClassVar, Self
 
@@ -13,6 +14,14 @@ from semsim.errors import SemsimError, unknown_name
 from semsim.options import Pluggable, RecipeValue
 from semsim.registry import Registry
 from semsim.textfiles import STANDARD_INPUT
+
+
+@attrs.frozen
+class Description:
+    content: str
+    credit: str = ""
+    licence: str = ""
+    url: str = ""
 
 
 class Catalogue(Pluggable):
@@ -27,6 +36,13 @@ class Catalogue(Pluggable):
 
     def has(self, name: str) -> bool:
         return name in self.names()
+
+    def is_at_hand(self, name: str) -> bool:
+        """Whether `fetch` needs no download."""
+        return True
+
+    def describe(self, name: str) -> Description:
+        return Description(inspect.getdoc(self) or "")
 
     @abstractmethod
     def fetch(self, name: str) -> Path:
@@ -45,19 +61,20 @@ class Source(RecipeValue):
         if not isinstance(value, str | os.PathLike) or not str(value):
             raise SemsimError(f"expected a path or the name of a data set, got {value!r}")
         name = os.fspath(value)
-        path = Path(name).expanduser()
-        if path == STANDARD_INPUT:
+        if name == str(STANDARD_INPUT):
             return cls(name)
-        if path.exists() or _matches(path):
+        path = Path(os.path.expanduser(name))  # noqa: PTH111  (pathlib's raises for an unknown user)
+        if os.path.lexists(path):
             return cls(str(path.absolute()))
-        catalogues = [family() for family in registry.loadable("dataset").values()]
-        for catalogue in catalogues:
-            if catalogue.has(name):
-                return cls(name, catalogue)
-        if len(path.parts) > 1 or path.suffix:
+        if _matches(pattern := Path(glob.escape(str(Path.cwd())), path)):
+            return cls(str(pattern))
+        if catalogue := catalogue_of(name, registry):
+            return cls(name, catalogue)
+        if "://" in name:
+            raise SemsimError(f"{name} is an address; download the file and give its path")
+        if len(path.parts) > 1 or path.suffix or glob.escape(name) != name:
             raise SemsimError(f"no file matches {name}")
-        known = [known for catalogue in catalogues for known in catalogue.names()]
-        raise SemsimError(f"no such file, and {unknown_name('data set', name, known)}")
+        raise SemsimError(f"no such file, and {unknown_name('data set', name, data_set_names(registry))}")
 
     def to_recipe(self) -> str:
         return self.name
@@ -66,11 +83,17 @@ class Source(RecipeValue):
     def is_demo(self) -> bool:
         return self.catalogue is not None and self.catalogue.demo
 
+    @property
+    def is_at_hand(self) -> bool:
+        """Whether `files` needs no download."""
+        return self.catalogue is None or self.catalogue.is_at_hand(self.name)
+
     def files(self) -> list[Path]:
         """Every file, in order of name. Hidden files inside folders are left out."""
         path = self.catalogue.fetch(self.name) if self.catalogue else Path(self.name)
-        roots = [path] if path == STANDARD_INPUT or path.exists() else _matches(path)
-        files = list(dict.fromkeys(file for root in roots for file in _files_under(root)))
+        if path == STANDARD_INPUT:
+            return [path]
+        files = list(distinct_files([path] if os.path.lexists(path) else _matches(path)))
         if not files:
             raise SemsimError(f"{self.name} holds no files")
         return files
@@ -82,15 +105,32 @@ class Source(RecipeValue):
         return files[0]
 
 
+def catalogue_of(name: str, registry: Registry) -> Catalogue | None:
+    catalogues: list[Catalogue] = [family() for family in registry.loadable("dataset").values()]
+    return next((catalogue for catalogue in catalogues if catalogue.has(name)), None)
+
+
+def data_set_names(registry: Registry) -> list[str]:
+    return [name for family in registry.loadable("dataset").values() for name in family().names()]
+
+
+def distinct_files(paths: Iterable[Path]) -> Iterator[Path]:
+    """The files that are or lie in `paths`, each once, however many names and links lead to it."""
+    seen: set[Path] = set()
+    waiting = list(paths)[::-1]
+    while waiting:
+        path = waiting.pop()
+        if (real := Path(os.path.realpath(path))) in seen:
+            continue
+        seen.add(real)
+        if path == STANDARD_INPUT or not path.is_dir():
+            yield path
+            continue
+        for child in sorted(path.iterdir(), reverse=True):
+            links_back = child.is_symlink() and real.is_relative_to(os.path.realpath(child))
+            if not child.name.startswith(".") and not links_back:
+                waiting.append(child)
+
+
 def _matches(pattern: Path) -> list[Path]:
     return sorted(map(Path, glob.glob(str(pattern), recursive=True)))  # noqa: PTH207
-
-
-def _files_under(path: Path) -> Iterator[Path]:
-    if not path.is_dir():
-        yield path
-        return
-    for child in sorted(path.iterdir()):
-        links_back = child.is_symlink() and path.resolve().is_relative_to(child.resolve())
-        if not child.name.startswith(".") and not links_back:
-            yield from _files_under(child)

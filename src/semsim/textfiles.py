@@ -4,16 +4,22 @@ import codecs
 import io
 import sys
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, closing, contextmanager
+from functools import cached_property, partial
+from itertools import chain
 from pathlib import Path
 from typing import BinaryIO
 
 import attrs
 from xopen import xopen
 
+from semsim.bzip2 import unpacked_ahead
 from semsim.errors import SemsimError
 
 BLOCK_BYTES = 1 << 21
+HEAD_BYTES = 1 << 12
+MAX_LINE_CHARACTERS = 64_000_000
+BYTE_ORDER_MARK = "\ufeff"
 COMPRESSION_SUFFIXES = (".gz", ".bz2", ".xz", ".zst")
 STANDARD_INPUT = Path("-")
 
@@ -37,6 +43,11 @@ class TextFile:
         return Path(name.stem).suffix if name.suffix in COMPRESSION_SUFFIXES else name.suffix
 
     @property
+    def is_stream(self) -> bool:
+        """It can be read only once."""
+        return self.path == STANDARD_INPUT or not self.path.is_file()
+
+    @property
     def position(self) -> int:
         """How many stored bytes have been read, where that is known."""
         return self._raw.tell() if self._raw and not self._raw.closed and self._raw.seekable() else 0
@@ -48,8 +59,8 @@ class TextFile:
             with self.reading():
                 is_stdin = self.path == STANDARD_INPUT
                 self._raw = sys.stdin.buffer if is_stdin else stack.enter_context(self.path.open("rb"))
-                stream = stack.enter_context(xopen(self._raw, "rb", threads=0))
-            yield stream
+                stream = xopen(self._raw, "rb", threads=0)
+            yield stream if stream is self._raw else stack.enter_context(stream)
 
     @contextmanager
     def reading(self) -> Iterator[None]:
@@ -61,36 +72,56 @@ class TextFile:
         except Exception as error:
             raise SemsimError(f"cannot read {self}: {getattr(error, 'strerror', None) or error}") from error
 
+    @cached_property
+    def head(self) -> str:
+        """Enough of the start to tell the format by, whatever the bytes are. A stream's head is empty."""
+        if self.is_stream:
+            return ""
+        with self.open_bytes() as stream, self.reading():
+            text = stream.read(HEAD_BYTES).decode(self.encoding, "replace")
+        return io.StringIO(text.removeprefix(BYTE_ORDER_MARK), newline=None).read()
+
+    def byte_blocks(self) -> Iterator[bytes]:
+        """The decompressed bytes, in pieces of up to a few megabytes."""
+        with self.open_bytes() as stream, self.reading():
+            assert self._raw
+            if self.path.suffix == ".bz2" and not self.is_stream:
+                with closing(unpacked_ahead(self._raw, BLOCK_BYTES)) as blocks:
+                    yield from blocks
+                return
+            yield from iter(partial(stream.read, BLOCK_BYTES), b"")
+            if stream is not self._raw and self._raw.read(1):  # lzma and bz2 take a damaged stream for the end
+                raise OSError("the compressed data is damaged")
+
     def blocks(self) -> Iterator[str]:
         """The text in pieces of a few megabytes, which may end anywhere."""
         decoder = codecs.getincrementaldecoder(self.encoding)()
         newlines = io.IncrementalNewlineDecoder(None, translate=True)
         line = 1
-        with self.open_bytes() as stream:
-            data, at_start = b"?", True
-            while data:
-                with self.reading():
-                    data = stream.read(BLOCK_BYTES)
-                try:
-                    text = newlines.decode(decoder.decode(data, final=not data), final=not data)
-                except UnicodeDecodeError as error:
-                    line += error.object[: error.start].decode(self.encoding, "replace").count("\n")
-                    raise self._not_text(line) from error
-                except UnicodeError as error:
-                    raise self._not_text(line) from error
-                if "\0" in text:
-                    raise self._not_text(line + text.count("\n", 0, text.index("\0")))
-                line += text.count("\n")
-                yield text.removeprefix("\N{BYTE ORDER MARK}") if at_start else text
-                at_start = False
+        for number, data in enumerate(chain(self.byte_blocks(), [b""])):
+            try:
+                text = newlines.decode(decoder.decode(data, final=not data), final=not data)
+            except UnicodeDecodeError as error:
+                before = newlines.decode(error.object[: error.start].decode(error.encoding, "replace"), final=True)
+                raise self._not_text(line + before.partition("\0")[0].count("\n")) from error
+            except UnicodeError as error:
+                raise self._not_text(line) from error
+            if "\0" in text:
+                raise self._not_text(line + text.partition("\0")[0].count("\n"))
+            line += text.count("\n")
+            yield text if number else text.removeprefix(BYTE_ORDER_MARK)
 
     def lines(self) -> Iterator[str]:
         """The lines, without their endings."""
         unfinished: list[str] = []
+        number = 1
         for block in self.blocks():
             first, *others = block.split("\n")
             unfinished.append(first)
+            if sum(map(len, unfinished)) > MAX_LINE_CHARACTERS:
+                raise SemsimError(f"{self}, line {number}: a line may have {MAX_LINE_CHARACTERS:,} characters at most")
             if others:
+                number += len(others)
                 yield "".join(unfinished)
                 unfinished = [others.pop()]
                 yield from others

@@ -7,4 +7,6 @@ from semsim import Component, hookimpl
 def semsim_datasets() -> list[Component]:
     return [
         Component("demo", f"{__name__}.demo.catalogue:Demo"),
+        Component("tests", f"{__name__}.published:PublishedTests"),
+        Component("wikipedia", f"{__name__}.wikipedia:Wikipedia"),
     ]

@@ -1,31 +1,30 @@
 """Where a job's text comes from: files, or an iterable given in Python."""
 
 import os
-import re
-from collections.abc import Iterable, Iterator, Mapping
-from itertools import chain, islice
+from collections.abc import Iterable, Iterator, Mapping, Set
+from pathlib import Path
 from typing import Any, Self
 
 import attrs
 
+from semsim.corpus.choosing import reader_name
+from semsim.corpus.items import Items
 from semsim.errors import SemsimError
 from semsim.options import RecipeValue, choice, option
 from semsim.protocols import Reader
 from semsim.recipes.building import build
 from semsim.registry import Registry
-from semsim.sources import Source
+from semsim.sources import Source, distinct_files
 from semsim.textfiles import TextFile, check_encoding
 
 FROM_PYTHON = "(given in Python)"
-LOOKS_LIKE_PATH = re.compile(r"\S+|.*[\w*]\.[A-Za-z][a-z0-9]{1,6}")
 
 
 @attrs.define(eq=False)
 class Corpus(RecipeValue):
     sources: list[Source] = attrs.field(factory=list)
-    items: Iterable[Any] | None = None
+    items: Items | None = None
     """Texts or token lists, in place of `sources`."""
-    is_tokenized: bool = False
     prepared: dict[str, Any] = attrs.field(factory=dict)
     """What stages made of it, by cache key. Jobs that share a stream get only one reading of it."""
 
@@ -41,31 +40,47 @@ class Corpus(RecipeValue):
     @classmethod
     def from_python(cls, value: Any, registry: Registry) -> Self:
         """Like `from_recipe`, but an iterable may also hold texts or token lists."""
-        if isinstance(value, str | bytes | Mapping) or not isinstance(value, Iterable) or _holds_paths(value):
+        if isinstance(value, Mapping) or hasattr(value, "columns"):  # iterating would give the names alone
+            raise SemsimError(f"the corpus is a whole {type(value).__name__}; give only its texts")
+        if isinstance(value, str | bytes | os.PathLike) or not isinstance(value, Iterable):
             return cls.from_recipe(value, registry)
-        rest = iter(value)
-        first = list(islice(rest, 1))
-        if first and isinstance(first[0], os.PathLike):
-            return cls.from_recipe([*first, *rest], registry)
-        return cls(items=chain(first, rest), is_tokenized=bool(first) and not isinstance(first[0], str))
+        items = Items(sorted(value, key=str) if isinstance(value, Set) else value)
+        if items.are_files:
+            return cls.from_recipe(list(items), registry)
+        if not items.may_be_names:
+            return cls(items=items)
+        try:
+            return cls.from_recipe(value, registry)
+        except SemsimError as error:
+            raise SemsimError(f"{error} (If the list holds texts and not paths, pass iter(texts).)") from error
 
     def to_recipe(self) -> Any:
         names = [source.name for source in self.sources] or [FROM_PYTHON]
         return names[0] if len(names) == 1 else names
 
     @property
+    def is_tokenized(self) -> bool:
+        return self.items is not None and self.items.are_tokenized
+
+    @property
     def is_demo(self) -> bool:
         return bool(self.sources) and all(source.is_demo for source in self.sources)
+
+    @property
+    def is_at_hand(self) -> bool:
+        """Whether its files need no download."""
+        return all(source.is_at_hand for source in self.sources)
 
     def __str__(self) -> str:
         return ", ".join(source.name for source in self.sources) or FROM_PYTHON
 
+    def paths(self) -> list[Path]:
+        """Each of the files, once."""
+        return list(distinct_files(path for source in self.sources for path in source.files()))
+
     def item_lines(self) -> Iterator[str]:
         """The text of `items`, with a line feed after each."""
-        for number, item in enumerate(self.items or (), 1):
-            if not isinstance(item, str):
-                item = _joined(item, number)
-            yield item if item.endswith("\n") else item + "\n"
+        return self.items.lines() if self.items else iter(())
 
 
 @attrs.define(kw_only=True, slots=False)
@@ -73,40 +88,26 @@ class TextInput:
     """The options of every job that reads a corpus."""
 
     corpus: Corpus = choice("demo-cs", "a file, folder, glob or data set, or a list of them")
-    reader: Reader | None = choice(None, "the files' format; by default each file's ending decides")
+    reader: Reader | None = choice(None, "the files' format; by default each file's start and ending decide")
+    text_field: list[str | int] = option([], "the JSON fields or table columns to read; by default `text`", at_least=1)
     encoding: str = option("utf-8", "the files' encoding")
     language: str = option("cs", "for stop lists, lemmas and rule stemmers")
 
-    @encoding.validator  # type: ignore[attr-defined]
+    @encoding.validator
     def _check_encoding(self, _: object, name: str) -> None:
         check_encoding(name)
 
-    def files(self, registry: Registry) -> list[tuple[TextFile, Reader]]:
-        """Each of the corpus's files, once, with its reader."""
-        paths = dict.fromkeys(path for source in self.corpus.sources for path in source.files())
-        files = [TextFile(path, self.encoding) for path in paths]
-        readers = {suffix: self.reader or _reader_for(suffix, registry) for suffix in {f.suffix for f in files}}
-        return [(file, readers[file.suffix]) for file in files]
+    def files(self, registry: Registry, prefer: type[Reader] | Any = Reader) -> list[tuple[TextFile, Reader]]:
+        """Each of the corpus's files, once, with its reader. Where several fit, a subclass of `prefer` wins."""
+        files = [TextFile(path, self.encoding) for path in self.corpus.paths()]
+        readers = [self.reader] * len(files) if self.reader else self._fitting_readers(files, registry, prefer)
+        if self.text_field and not any(hasattr(reader, "text_field") for reader in readers):
+            raise SemsimError(f"`text_field` is set, but {self.corpus} is not read as a table; set `reader` too")
+        return list(zip(files, readers, strict=True))
 
-
-def _reader_for(suffix: str, registry: Registry) -> Reader:
-    names = (name for name, reader in registry.loadable("reader").items() if suffix in reader.suffixes)
-    return build(Reader, next(names, "text"), registry)
-
-
-def _holds_paths(value: Iterable[Any]) -> bool:
-    return isinstance(value, list | tuple) and all(
-        isinstance(item, str) and (LOOKS_LIKE_PATH.fullmatch(item) or os.path.exists(item))  # noqa: PTH110
-        for item in value
-    )
-
-
-def _joined(tokens: Any, number: int) -> str:
-    try:
-        tokens = list(tokens)
-        line = " ".join(tokens)
-    except TypeError as error:
-        raise SemsimError(f"item {number} of the corpus is neither a text nor a list of strings") from error
-    if line.split() == tokens:
-        return line
-    return " ".join("_".join(token.split()) for token in tokens)
+    def _fitting_readers(self, files: list[TextFile], registry: Registry, prefer: type[Reader]) -> list[Reader]:
+        known = registry.loadable("reader")
+        names = [reader_name(file, known, prefer) for file in files]
+        inherited = {"text_field": self.text_field, "language": self.language}
+        readers: dict[str, Reader] = {name: build(Reader, name, registry, **inherited) for name in set(names)}
+        return [readers[name] for name in names]

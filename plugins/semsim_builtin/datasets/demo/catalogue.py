@@ -3,7 +3,7 @@ from pathlib import Path
 import attrs
 
 from semsim.cache import cached, code_digest
-from semsim.sources import Catalogue
+from semsim.sources import Catalogue, Description
 
 FILES = {
     "demo-cs": "demo-cs.txt",
@@ -20,6 +20,9 @@ class Demo(Catalogue):
 
     def names(self) -> list[str]:
         return list(FILES)
+
+    def describe(self, name: str) -> Description:
+        return Description("a demo, generated from a model-written lexicon; its scores mean nothing")
 
     def fetch(self, name: str) -> Path:
         return cached("demo", code_digest(Demo), _generate) / FILES[name]

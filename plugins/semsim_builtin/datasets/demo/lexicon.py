@@ -19,7 +19,9 @@ class Trade:
     @classmethod
     def parse(cls, row: str) -> "Trade":
         (man, woman, place), things, verbs, qualities = (part.split() for part in row.split("|"))
-        return cls(*map(Noun.parse, (man, woman, place)), list(map(Noun.parse, things)), verbs, qualities)
+        return cls(
+            Noun.parse(man), Noun.parse(woman), Noun.parse(place), list(map(Noun.parse, things)), verbs, qualities
+        )
 
 
 FIELDS = {

@@ -1,0 +1,31 @@
+"""Finds the reader of a corpus file by its start and its ending."""
+
+from collections.abc import Mapping
+
+from semsim.errors import SemsimError
+from semsim.protocols import Reader
+from semsim.textfiles import TextFile
+
+PLAIN_TEXT = "text"
+NOT_PLAIN_TEXT = {
+    ".7z .rar .tar .tbz2 .tgz .txz .zip": "an archive. Unpack it, and give the folder",
+    ".doc .docx .epub .odt .pdf .rtf": "a formatted document. Save it as plain text",
+    ".arrow .db .ods .parquet .sqlite .xls .xlsx": "a binary table. Save it as CSV or JSON Lines",
+    ".htm .html .xhtml .xml": "markup. Extract its text, or set `reader: text` to keep the tags",
+    ".bin .gif .jpeg .jpg .npy .pkl .png .safetensors": "not text. Give a glob that leaves it out, such as '*.txt'",
+}
+
+
+def reader_name(file: TextFile, readers: Mapping[str, type[Reader]], prefer: type[Reader]) -> str:
+    """Of the `readers` that fit, a subclass of `prefer` goes first, and then one that recognises the start."""
+    ranked = [
+        (not issubclass(reader, prefer), not recognised, name)
+        for name, reader in readers.items()
+        if (recognised := hasattr(reader, "recognises") and reader.recognises(file)) or file.suffix in reader.suffixes
+    ]
+    if ranked:
+        return min(ranked)[-1]
+    for suffixes, verdict in NOT_PLAIN_TEXT.items():
+        if file.suffix in suffixes.split():
+            raise SemsimError(f"{file} is {verdict}.")
+    return PLAIN_TEXT
