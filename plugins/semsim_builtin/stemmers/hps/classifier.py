@@ -72,7 +72,8 @@ class SuffixClassifier:
 
     def suffix_lengths(self, words: Sequence[str]) -> list[int]:
         batches = (words[start : start + WORDS_AT_ONCE] for start in range(0, len(words), WORDS_AT_ONCE))
-        return [best for batch in batches for best in (self.features.of(batch) @ self.weights.T).argmax(1).tolist()]
+        scores = (np.einsum("wf,cf->wc", self.features.of(batch), self.weights) for batch in batches)
+        return [length for batch in scores for length in batch.argmax(axis=1).tolist()]
 
     def get_state(self) -> State:
         return {"features": attrs.asdict(self.features), "weights": self.weights, "examples": self.examples}
@@ -90,6 +91,7 @@ def fit_softmax(rows: Floats, classes: NDArray[np.int64], class_count: int) -> F
     """
     from scipy.optimize import minimize
     from scipy.special import log_softmax
+    from threadpoolctl import threadpool_limits
 
     width = rows.shape[1]
     is_true = np.arange(class_count)[:, None] == classes
@@ -110,7 +112,8 @@ def fit_softmax(rows: Floats, classes: NDArray[np.int64], class_count: int) -> F
             blocks[one, :, other] = blocks[other, :, one] = (rows.T * curvature) @ rows
         return blocks.reshape(len(weights), -1) + np.eye(len(weights)) / PRIOR_VARIANCE
 
-    best = minimize(loss_and_gradient, np.zeros(class_count * width), jac=True, hess=hessian, method="trust-exact")
+    with threadpool_limits(1):  # on a busy machine, BLAS threads wait for each other ten times as long as they work
+        best = minimize(loss_and_gradient, np.zeros(class_count * width), jac=True, hess=hessian, method="trust-exact")
     return best.x.reshape(class_count, width)
 
 

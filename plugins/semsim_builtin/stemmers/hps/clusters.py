@@ -42,7 +42,7 @@ def cluster(candidates: Candidates, bigrams: csr_array, min_context_count: int) 
     """For each word, the first word of its cluster."""
     contexts = Contexts.of(Side.of(bigrams), Side.of(bigrams.T.tocsr()))
     has_context = contexts.after.totals[:-1] >= min_context_count
-    merge_by_context(candidates, contexts, has_context, np.count_nonzero(has_context) // 2)
+    merge_by_context(candidates, contexts, has_context, int(has_context.sum()) // 2)
     merge_by_spelling(candidates, contexts)
     return contexts.leaders[:-1]
 

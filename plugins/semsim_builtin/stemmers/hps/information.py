@@ -14,7 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from semsim.compiling import kernel
+from semsim.compiling import helper, kernel
 
 Array = NDArray[Any]
 
@@ -56,7 +56,7 @@ class Contexts(NamedTuple):
         )
 
 
-@kernel
+@helper
 def pooling(one: float, other: float) -> float:
     """f(one + other) - f(one) - f(other)"""
     if one == 0 or other == 0:
@@ -81,7 +81,7 @@ def gather(contexts: Contexts, side: Side, first: int, second: int) -> Array:
     return contexts.met[:size]
 
 
-@kernel
+@helper
 def release(contexts: Contexts, neighbours: Array) -> None:
     for neighbour in neighbours:
         contexts.gathered[neighbour, 0] = contexts.gathered[neighbour, 1] = 0
@@ -105,7 +105,7 @@ def loss_of_merging(contexts: Contexts, first: int, second: int) -> float:
     return loss
 
 
-@kernel
+@helper
 def relief(contexts: Contexts, one: int, other: int) -> float:
     """How much less two neighbours will lose by merging, once the two gathered clusters have merged."""
     a, b = contexts.gathered[one, 0], contexts.gathered[one, 1]
@@ -113,7 +113,7 @@ def relief(contexts: Contexts, one: int, other: int) -> float:
     return pooling(a + b, c + d) - pooling(a, c) - pooling(b, d)
 
 
-@kernel
+@helper
 def join(contexts: Contexts, first: int, second: int) -> None:
     for side in (contexts.after, contexts.before):
         side.totals[first] += side.totals[second]

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from semsim.compiling import kernel
+from semsim.compiling import helper, kernel
 from semsim_builtin.stemmers.hps.information import Array, Contexts, gather, join, loss_of_merging, release, relief
 
 LEAST_LOSS = 1e-12
@@ -99,7 +99,7 @@ def _pairs_of(candidates: Candidates, word: int) -> Array:
     return candidates.pairs[candidates.starts[word] : candidates.starts[word + 1]]
 
 
-@kernel
+@helper
 def _set_score(ranking: Array, pair: int, score: float) -> None:
     node = len(ranking) // 2 + pair
     while node > 0 and ranking[node] != score:
@@ -108,7 +108,7 @@ def _set_score(ranking: Array, pair: int, score: float) -> None:
         node //= 2
 
 
-@kernel
+@helper
 def _best(ranking: Array) -> int:
     """The pair with the highest score; of equals, the earliest."""
     node = 1
