@@ -148,6 +148,7 @@ def test_any_job_and_any_names(tmp_path):
     rows = list(csv.DictReader((tmp_path / "comparison.csv").read_text(encoding="utf-8-sig").splitlines()))
     assert [row["variant"] for row in rows] == ["'=1+1", "../../up", "a/b", "A b", "'@čau"]
     assert [float(row["'=area"]) for row in rows] == [0, -1, -4, -9, -16]
+    assert "<td>-16</td>" in (tmp_path / "report.html").read_text(encoding="utf-8")
     assert {path.name for path in (tmp_path / "variants").glob("*/")} == {"1-1", "up", "a-b", "a-b-2", "čau"}
     with pytest.raises(SemsimError, match="this job has none"):
         semsim.run({"job": "square", **grid(repeats=2)}, plugins=[SquarePlugin()])

@@ -69,11 +69,10 @@ def _whisker(score: Score) -> tuple[float, float] | None:
 
 def _score_cells(rows: Sequence[Row], label: str) -> list[str]:
     scores = [row.scores.get(label) for row in rows]
-    means = [score.mean for score in scores if score]
-    is_count = max(map(abs, means)) > 1 and all(mean.is_integer() for mean in means)
-    spec = ",.0f" if is_count else ",.3f"
+    is_count = all(isinstance(run["headline"].get(label, 0), int) for row in rows for run in row.runs)
+    decimals = 3 if not is_count else 1 if any(len(row.runs) > 1 for row in rows) else 0
     return [
-        " ± ".join(format(figure, spec) for figure in score if figure is not None) if score else MISSING
+        " ± ".join(f"{figure:,.{decimals}f}" for figure in score if figure is not None) if score else MISSING
         for score in scores
     ]
 

@@ -83,7 +83,7 @@ class SubRuns:
     def _execute(self, job: Job, run: SubRun) -> None:
         with self.context.stage(run.name) as progress:
             outcome = execute(job, self.context.registry, run.folder, resume=True)
-            progress.summary = ", ".join(f"{label} {score:.4g}" for label, score in outcome.headline.items())
+            progress.summary = ", ".join(f"{label} {round(score, 3):,}" for label, score in outcome.headline.items())
 
     def _add(self, name: str, job: Job) -> None:
         key = identity(job, self.context.registry)
