@@ -73,8 +73,8 @@ def write_table(path: Path, rows: Iterable[Sequence[Cell]]) -> None:
         is_csv = path.suffix.lower() == ".csv"  # Excel takes a CSV file for UTF-8 only after a byte order mark
         with temporary.open("w", encoding="utf-8-sig" if is_csv else "utf-8", newline="") as file:
             # Quoted, because Excel in Czech would otherwise start a new cell at a semicolon.
-            quoting = csv.QUOTE_NONNUMERIC if is_csv else csv.QUOTE_MINIMAL
-            writer = csv.writer(file, delimiter="," if is_csv else "\t", lineterminator="\n", quoting=quoting)
+            style: dict[str, Any] = {"quoting": csv.QUOTE_NONNUMERIC} if is_csv else {"delimiter": "\t"}
+            writer = csv.writer(file, lineterminator="\n", **style)
             writer.writerows(map(_guarded, row) for row in tidy)
 
 
