@@ -24,7 +24,7 @@ class Conllu(Reader):
 
     @classmethod
     def recognises(cls, file: TextFile) -> bool:
-        return bool(START.match(file.head))
+        return file.suffix in cls.suffixes or bool(START.match(file.head))
 
     def read(self, file: TextFile) -> Iterator[str]:
         has_lemmas = False

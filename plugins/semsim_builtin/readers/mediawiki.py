@@ -1,16 +1,14 @@
-import re
 from collections.abc import Iterator
 
 import attrs
 
-from semsim.mining.xml_files import children
+from semsim.xml_files import children
 from semsim.protocols import Reader
 from semsim.textfiles import TextFile
 from semsim_builtin.readers.wikitext import paragraphs
 
 ARTICLES = "0"
 FILES_AND_CATEGORIES = ("6", "14")
-START = re.compile(r"\s*(<[?!][^>]*>\s*)*<mediawiki\b")
 
 
 @attrs.frozen
@@ -19,7 +17,7 @@ class MediaWiki(Reader):
 
     @classmethod
     def recognises(cls, file: TextFile) -> bool:
-        return bool(START.match(file.head))
+        return file.head.lstrip().startswith("<") and "<mediawiki" in file.head
 
     def read(self, file: TextFile) -> Iterator[str]:
         namespaces: dict[str, str] = {}

@@ -19,7 +19,7 @@ AS_ENTITIES = {ord(character): f"&#{ord(character)};" for character in "{}[]<>|'
 # In these three, `open` marks the start of a part to drop, and `close` its end.
 HIDDEN_TAG = re.compile(rf"<(?:(?P<close>/)(?:{HIDDEN_TAGS})\s*+>|(?P<open>{HIDDEN_TAGS})\b[^<>]*+(?<!/)>)", re.I)
 TEMPLATE = re.compile(r"\{(?P<open>\{)|\}(?P<close>\})")
-TABLE = re.compile(r"\n[ :]*+(?:(?P<open>\{\|)|(?P<close>\|\}))")
+TABLE = re.compile(r"\n[ :]*+(?:(?P<open>\{\|)[^\n]*+|(?P<close>\|\}))")
 PLAIN_TEMPLATE = re.compile(r"\{\{[^{}]*+\}\}")
 
 EXTERNAL_LINK = re.compile(r"\[(?:https?:|ftp:|mailto:|//)[^\s\[\]]*+ *+((?:[^\[\]\n]|\[\[[^\[\]\n]*+\]\])*+)\]")
@@ -41,7 +41,7 @@ def paragraphs(markup: str, hidden_namespaces: Collection[str] = ()) -> list[str
     text = NOWIKI.sub(lambda match: match[1].translate(AS_ENTITIES), COMMENT.sub("", markup))
     text = _without(HIDDEN_TAG, text)
     text = _without(TEMPLATE, PLAIN_TEMPLATE.sub("", text))
-    text = _without(TABLE, "\n" + text)
+    text = _without(TABLE, "\n" + text, "\n")
     text = ADDRESS.sub("", _kept(EXTERNAL_LINK, text))
     text = _kept(PLAIN_LINK, text)
     for _ in range(2):  # a picture's caption may hold links
@@ -58,7 +58,7 @@ def _kept(pattern: re.Pattern[str], text: str) -> str:
     return "".join(pattern.split(text))
 
 
-def _without(brackets: re.Pattern[str], text: str) -> str:
+def _without(brackets: re.Pattern[str], text: str, gap: str = "") -> str:
     """Drop what stands in `brackets`, which may nest. A bracket that has no partner goes alone."""
     kept: list[str] = []
     opened: list[int] = []
@@ -70,7 +70,7 @@ def _without(brackets: re.Pattern[str], text: str) -> str:
             opened.append(len(kept))
         elif opened:
             del kept[opened.pop() :]
-    return "".join(kept) + text[position:]
+    return gap.join([*kept, text[position:]])
 
 
 def _label(link: re.Match[str], hidden_namespaces: Collection[str]) -> str:

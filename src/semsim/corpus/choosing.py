@@ -19,7 +19,7 @@ NOT_PLAIN_TEXT = {
 def reader_name(file: TextFile, readers: Mapping[str, type[Reader]], prefer: type[Reader]) -> str:
     """Of the `readers` that fit, a subclass of `prefer` goes first, and then one that recognises the start."""
     ranked = [
-        (not issubclass(reader, prefer), not recognised, name)
+        (not issubclass(reader, prefer), not recognised, file.suffix not in reader.suffixes, name)
         for name, reader in readers.items()
         if (recognised := hasattr(reader, "recognises") and reader.recognises(file)) or file.suffix in reader.suffixes
     ]
