@@ -30,10 +30,8 @@ class Lexicon:
     """At unit length. The first rows are the words', by id; the rest are their rarer forms in other letter cases."""
     words: NDArray[np.intp]
     """The id of the word that each of the `vectors` is a form of."""
-    model_rows: NDArray[np.intp]
-    """Those of the model's rows that are among the `vectors`."""
-    searched: int
-    """How many of the model's rows are within the vocabulary limit."""
+    is_test_word: NDArray[np.bool_]
+    """For each of the model's rows within the vocabulary limit, whether it is among the `vectors`."""
 
     def encode(self, words: Iterable[str]) -> NDArray[np.intp]:
         return np.array([self.ids.get(word, UNSEEN) for word in words], np.intp)
@@ -75,13 +73,12 @@ class WordTest(Evaluator):
             {word: ids[key] for word, key in folded.items() if key in ids},
             unit(np.vstack([stored[: len(first)], *built.values(), stored[len(first) :]])),
             np.array([*ids.values(), *rarer.values()], np.intp),
-            model_rows,
-            len(keys),
+            np.isin(np.arange(len(keys)), model_rows),
         )
 
     def conditions(self, lexicon: Lexicon) -> dict[str, Any]:
         """What a score depends on, apart from the model and the test set."""
-        return {"limit": self.limit, "vocabulary": lexicon.searched, "unknown": self.unknown}
+        return {"limit": self.limit, "vocabulary": len(lexicon.is_test_word), "unknown": self.unknown}
 
     def _fold(self, keys: Iterable[str], model: Model) -> Iterable[str]:
         keys = keys if model.tokenizer else map(normalize, keys)  # other tools store words as they met them

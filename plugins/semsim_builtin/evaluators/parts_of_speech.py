@@ -9,6 +9,7 @@ from typing import Any
 import attrs
 import numpy as np
 from numpy.typing import NDArray
+from threadpoolctl import threadpool_limits
 
 from semsim.characters import normalize
 from semsim.errors import SemsimError
@@ -63,7 +64,8 @@ class PartsOfSpeech(WordTest):
             "tags": [],
         }
         if len(set(fold_of.values())) > 1:
-            guesses, commonest = cross_validate(lexicon.vectors[list(counts)].astype(np.float64), tags, folds)
+            with threadpool_limits(1):  # the products are small
+                guesses, commonest = cross_validate(lexicon.vectors[list(counts)].astype(np.float64), tags, folds)
             right = guesses == tags
             result |= {
                 "accuracy": float(right.mean()),

@@ -6,11 +6,14 @@ leaves at its first better rival, and skips each block in which its score has to
 """
 
 from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 
 import attrs
 import numpy as np
 from numpy.typing import NDArray
+from threadpoolctl import threadpool_limits
 
+from semsim.embeddings.settings import available_cores
 from semsim.model import Model
 from semsim.queries.lookup import unit
 from semsim_builtin.evaluators.lookup import Lexicon
@@ -21,6 +24,7 @@ Ids = NDArray[np.intp]
 BLOCK_ROWS = 384  # smaller blocks have tighter bounds, larger ones faster products
 BLOCK_CELLS = 1 << 22  # caps memory where a test set has very many words
 CACHED_CELLS = 1 << 16
+MOST_THREADS = 8
 TIE = 1e-6  # float32 cannot order closer scores, and a tie is not a right answer
 COSMUL_EPSILON = 1e-6  # gensim's
 
@@ -47,26 +51,36 @@ def solve(questions: Ids, lexicon: Lexicon, model: Model, method: Method) -> NDA
     """Whether each row (a, b, c, d) of word ids has d as its best candidate, apart from a, b and c."""
     bars = _answer_scores(questions, lexicon, method) - TIE
     unbeaten = (questions[:, :3] != questions[:, 3:]).all(axis=1) & np.isfinite(bars)
-    field = _Field(questions, np.flatnonzero(unbeaten), lexicon)
-    block_rows = min(BLOCK_ROWS, 1 + BLOCK_CELLS // max(1, len(field.given)))
-    for rivals, rival_words in _blocks(lexicon, model, block_rows):
-        if not unbeaten.any():
-            break
-        if np.count_nonzero(unbeaten) < 0.9 * len(field.members):
-            field = _Field(questions, np.flatnonzero(unbeaten), lexicon)
-        cosines = method.scale(field.given @ rivals.T)
-        bounds = method.join(field.best_contrasts(cosines, method), cosines.max(axis=1)[field.c])
-        at_risk = np.flatnonzero(unbeaten[field.members] & (bounds >= bars[field.members]))
-        for part in _parts(len(at_risk), len(rivals)):
-            at = at_risk[part]
-            members = field.members[at]
-            scores = method.contrast(cosines[field.b[at]], cosines[field.a[at]])
-            method.join(scores, cosines[field.c[at]], out=scores)
-            if rival_words is not None:
-                for own_words in questions[members].T:
-                    scores[own_words[:, None] == rival_words] = -np.inf
-            unbeaten[members] = scores.max(axis=1) < bars[members]
-    return unbeaten
+    block_rows = min(BLOCK_ROWS, 1 + BLOCK_CELLS // max(1, len(lexicon.words)))
+    threads = min(available_cores(), MOST_THREADS)
+
+    def sweep(thread: int) -> None:
+        field = None
+        for rivals, rival_words in _blocks(lexicon, model, block_rows, slice(thread, None, threads)):
+            if not len(members := np.flatnonzero(unbeaten)):
+                break
+            if field is None or len(members) < 0.9 * len(field.members):
+                field = _Field(questions, members, lexicon)
+            cosines = method.scale(field.given @ rivals.T)
+            bounds = method.join(field.best_contrasts(cosines, method), cosines.max(axis=1)[field.c])
+            at_risk = np.flatnonzero(unbeaten[field.members] & (bounds >= bars[field.members]))
+            for part in _parts(len(at_risk), len(rivals)):
+                at = at_risk[part]
+                members = field.members[at]
+                scores = method.contrast(cosines[field.b[at]], cosines[field.a[at]])
+                method.join(scores, cosines[field.c[at]], out=scores)
+                if rival_words is not None:
+                    for own_words in questions[members].T:
+                        scores[own_words[:, None] == rival_words] = -np.inf
+                unbeaten[members[scores.max(axis=1) >= bars[members]]] = False  # never True, so no lock is needed
+
+    # On a busy machine BLAS's own threads would wait for each other at every block.
+    with threadpool_limits(1), ThreadPoolExecutor(threads) as pool:
+        try:
+            list(pool.map(sweep, range(threads)))
+            return unbeaten.copy()
+        finally:
+            unbeaten[:] = False  # after Ctrl-C, this ends every sweep
 
 
 class _Field:
@@ -104,13 +118,14 @@ def _answer_scores(questions: Ids, lexicon: Lexicon, method: Method) -> Scores:
     return best
 
 
-def _blocks(lexicon: Lexicon, model: Model, size: int) -> Iterator[tuple[Scores, Ids | None]]:
-    """All candidates, at unit length. The test's own words are the likeliest rivals, so they come first, with ids."""
-    for start in range(0, len(lexicon.words), size):
+def _blocks(lexicon: Lexicon, model: Model, size: int, share: slice) -> Iterator[tuple[Scores, Ids | None]]:
+    """A share of the candidates, at unit length. The test's words, the likeliest rivals, come first, with their ids."""
+    for start in range(0, len(lexicon.words), size)[share]:
         yield lexicon.vectors[start : start + size], lexicon.words[start : start + size]
-    others = np.delete(np.arange(lexicon.searched), lexicon.model_rows)
-    for start in range(0, len(others), size):
-        yield unit(model.get_rows(others[start : start + size])), None
+    for start in range(0, len(lexicon.is_test_word), size)[share]:
+        rows = np.arange(start, min(start + size, len(lexicon.is_test_word)))
+        if len(rows := rows[~lexicon.is_test_word[rows]]):
+            yield unit(model.get_rows(rows)), None
 
 
 def _parts(rows: int, width: int) -> Iterator[slice]:
