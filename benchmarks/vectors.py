@@ -26,11 +26,13 @@ model.to_gensim().save('model.kv')
 model.smaller(20_000).export('warm.txt')  # fills numba's cache
 semsim.load('warm.txt')
 """
-MEDIAN_QUERY = """
-import statistics, timeit
-model.most_similar('slovíčko0')
-words = iter(model.index_to_key)
-print(statistics.median(timeit.repeat(lambda: model.most_similar(next(words)), number=1, repeat=51)))
+LATER_QUERIES = """
+import numpy as np, semsim, timeit
+from gensim.models import KeyedVectors
+models = semsim.load('model.safetensors'), KeyedVectors.load('model.kv')
+words = models[0].index_to_key[:101]
+times = [[timeit.timeit(lambda: model.most_similar(word), number=1) for model in models] for word in words]
+print(*np.median(times, axis=0))
 """
 
 
@@ -54,7 +56,6 @@ def cases(last_word: str) -> list[Case]:
     found = [
         Case("open", "open and read a vector", SEMSIM + read, mapped + read, repeats=3),
         Case("query", "open and query once", SEMSIM + query, mapped + query, repeats=3),
-        Case("query", "a later query, median", SEMSIM + MEDIAN_QUERY, GENSIM_IN_MEMORY + MEDIAN_QUERY),
     ]
     for group, name in (("binary", "vectors.bin"), ("text", "vectors.txt")):
         binary = f"binary={group == 'binary'}"
@@ -66,15 +67,12 @@ def cases(last_word: str) -> list[Case]:
 
 
 def measure(script: str, folder: str) -> Cost:
-    """A script that prints a time has timed itself."""
     start = time.perf_counter()
-    with subprocess.Popen([sys.executable, "-c", script], cwd=folder, stdout=subprocess.PIPE) as process:
-        printed = process.stdout.read()
+    with subprocess.Popen([sys.executable, "-c", script], cwd=folder) as process:
         _, status, usage = os.wait4(process.pid, 0)
     if status:
         sys.exit(f"failed: {script}")
-    seconds = float(printed) if printed else time.perf_counter() - start
-    return Cost(seconds, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024)
+    return Cost(time.perf_counter() - start, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024)
 
 
 def main() -> None:
@@ -97,6 +95,10 @@ def main() -> None:
                     f" | {ours.megabytes:,.0f} / {theirs.megabytes:,.0f} |",
                     flush=True,
                 )
+        if "query" in arguments.only:  # taking turns in one process, as the difference is smaller than the noise
+            medians = subprocess.check_output([sys.executable, "-c", LATER_QUERIES], cwd=folder)
+            ours, theirs = map(float, medians.split())
+            print(f"| a later query, median | {ours * 1e3:.1f} ms | {theirs * 1e3:.1f} ms | {theirs / ours:.2f}× | | |")
 
 
 if __name__ == "__main__":

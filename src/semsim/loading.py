@@ -40,6 +40,11 @@ def load(
 def model_file(path: str | Path) -> Path:
     path = Path(path).expanduser()
     if path.is_dir():
+        if (path / "paraphrases.xml").is_file() and not (path / MODEL_FILE).is_file():
+            raise SemsimError(
+                f"{path} holds mined paraphrases, not vectors. Try `semsim paraphrases`, or in Python"
+                " `semsim.mining.result.Paraphrases.open`."
+            )
         if not (path / MODEL_FILE).is_file():
             raise SemsimError(f"{path} holds no finished model")
         return path / MODEL_FILE

@@ -61,8 +61,10 @@ def check_text_round_trip(vectors):
 
 
 def test_numbers_are_short(tmp_path):
-    Model(["a"], np.array([[0.1, -0.00025, 0, 1, 12.5, 1e-7]], np.float32)).save_word2vec_format(tmp_path / "vectors")
-    assert (tmp_path / "vectors").read_text() == "1 6\na 0.1 -0.00025 0 1 12.5 1e-07\n"
+    Model(["a"], np.array([[0.1, -0.00025, 0, 1, 12.5, 300, 1.5e-7]], np.float32)).save_word2vec_format(
+        tmp_path / "vectors"
+    )
+    assert (tmp_path / "vectors").read_text() == "1 7\na 0.1 -0.00025 0 1 12.5 300 1.5e-07\n"
 
 
 def test_spacy_reads_a_text_export(ngram_model, tmp_path):

@@ -13,7 +13,8 @@ Bytes = NDArray[np.uint8]
 TAB, LINE_FEED, RETURN, SPACE, PLUS, MINUS, POINT, ZERO, LETTER_E = b"\t\n\r +-.0e"
 LOWER_CASE = 0x20
 POWERS = np.array([float(10**power) for power in range(80)])
-WHOLE_POWERS = np.array([10**power for power in range(19)], np.uint64)
+WHOLE_POWERS = np.array([10**power for power in range(19)])
+LOG10_OF_2 = math.log10(2)
 FULL_MANTISSA = 10**17
 MOST_DIGITS = 9
 """Enough to tell any two float32 values apart."""
@@ -105,49 +106,55 @@ def read_rows(text: Bytes, keys: Bytes, vectors: Matrix) -> tuple[int, int]:
 
 
 @helper
-def _write_digits(text: Bytes, at: int, number: np.uint64, count: int) -> int:
-    for place in range(at + count - 1, at - 1, -1):
-        text[np.uint64(place)] = np.uint64(ZERO) + number % np.uint64(10)
-        number //= np.uint64(10)
-    return at + count
+def _write_digits(text: Bytes, at: int, number: int, count: int) -> None:
+    rest = np.uint64(number)
+    for back in range(1, count + 1):
+        text[np.uint64(at + count - back)] = np.uint64(ZERO) + rest % np.uint64(10)
+        rest //= np.uint64(10)
 
 
 @helper
-def _shortest(size: np.float32) -> tuple[np.uint64, int, int]:
-    """The fewest digits that read back as `size`: as a whole number, their count, and the first one's power of ten."""
-    power = math.floor(math.log10(np.float64(size)))
-    for count in range(MOST_DIGITS - 2, MOST_DIGITS + 1):
-        digits = np.rint(_scaled(np.float64(size), count - 1 - power))
-        if np.float32(_scaled(digits, power + 1 - count)) == size:
-            break
-    number = np.uint64(digits)
-    if number >= WHOLE_POWERS[count]:  # rounded up to the next power
-        return np.uint64(1), 1, power + 1
-    while count > 1 and number % np.uint64(10) == 0:
-        number //= np.uint64(10)
+def _shortest(size: np.float32) -> tuple[int, int, int]:
+    """The fewest digits that read back as `size`, padded with zeros to nine; their count; the first one's power."""
+    exact = np.float64(size)
+    power = math.floor((math.frexp(exact)[1] - 1) * LOG10_OF_2)
+    power += int(_scaled(exact, -power) >= 10)
+    digits, count = 0, 0
+    for tried in range(MOST_DIGITS, MOST_DIGITS - 3, -1):  # no early exit, which would be mispredicted
+        rounded = np.rint(_scaled(exact, tried - 1 - power))
+        reads_back = np.float32(_scaled(rounded, power + 1 - tried)) == size
+        digits += reads_back * (int(rounded) * WHOLE_POWERS[MOST_DIGITS - tried] - digits)
+        count += reads_back * (tried - count)
+    if digits == WHOLE_POWERS[MOST_DIGITS]:  # rounded up to the next power
+        return digits // 10, 1, power + 1
+    while digits % WHOLE_POWERS[MOST_DIGITS + 1 - count] == 0:
         count -= 1
-    return number, count, power
+    return digits, count, power
 
 
 @helper
 def _write_number(text: Bytes, at: int, value: np.float32) -> int:
     text[at] = MINUS
     at += int(value < 0)
-    number, count, power = _shortest(abs(value)) if value else (np.uint64(0), 1, 0)
-    is_plain = -4 <= power < count
-    decimals = count - 1 - (power if is_plain else 0)
-    # Write all the digits one place late, then move those before the point back to make room for it.
-    before = max(count - decimals, 1)
-    end = _write_digits(text, at + 1, number, before + decimals)
-    for place in range(at, at + before):
+    digits, count, power = _shortest(abs(value)) if value else (0, 1, 0)
+    if -4 <= power < 0:
+        _write_digits(text, at, 0, len("0.000"))
+        text[at + 1] = POINT
+        _write_digits(text, at + 1 - power, digits, MOST_DIGITS)
+        return at + 1 - power + count
+    is_plain = 0 <= power < MOST_DIGITS
+    point = at + 1 + (power if is_plain else 0)
+    _write_digits(text, at + 1, digits, MOST_DIGITS)
+    for place in range(at, point):  # make room for the point
         text[place] = text[place + 1]
-    text[at + before] = POINT
-    end -= int(decimals == 0)
+    text[point] = POINT
+    end = at + 1 + count if at + count > point else point
     if is_plain:
         return end
     text[end] = LETTER_E
     text[end + 1] = MINUS if power < 0 else PLUS
-    return _write_digits(text, end + 2, np.uint64(abs(power)), 2)
+    _write_digits(text, end + 2, abs(power), 2)
+    return end + len("e-00")
 
 
 @kernel

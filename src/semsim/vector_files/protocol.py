@@ -39,6 +39,8 @@ class VectorFile:
         file = TextFile(self.path)
         with file.open_bytes() as stream, file.reading():
             yield stream
+            if not stream.read(1) and 0 < file.position < self.path.stat().st_size:
+                raise OSError("the compressed data is damaged")  # lzma and bz2 take a damaged stream for the end
 
     @cached_property
     def head(self) -> bytes:
