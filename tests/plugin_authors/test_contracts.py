@@ -38,6 +38,7 @@ def test_marked_stemmer():
     ("reader", "content"),
     [
         ("text", "Dobrý den\n"),
+        ("marked", "Dobr/ý den/\n"),
         ("jsonl", '{"text": "Dobrý den"}\n'),
         ("csv", "id,text\n1,Dobrý den\n"),
         ("conllu", CONLLU),

@@ -13,7 +13,7 @@ from semsim.stems import marked_spellings, stems_of, suffix_of
 from semsim.testing.samples import topic_lines, topics
 from semsim_builtin.stemmers.snowball import Snowball
 
-FROM_MARKS = {"tokenizer": "whitespace", "stages": ["unmark"], "stemmer": "marked"}
+FROM_MARKS = {"reader": "text", "tokenizer": "whitespace", "stages": ["unmark"], "stemmer": "marked"}
 
 
 @pytest.mark.parametrize(
@@ -114,6 +114,20 @@ def test_a_marked_corpus_trains_the_same_model_as_its_source(cli, small, tmp_pat
     from_marks = semsim.run("stemfix", marked, overrides=small | FROM_MARKS)
     assert from_marks.index_to_key == direct.index_to_key
     assert np.array_equal(from_marks.vectors, direct.vectors)
+
+
+@pytest.mark.parametrize(
+    ("line", "tokens"),
+    [
+        ("hrad/em a/ // žen/ou ./", "hradem a / ženou ."),
+        ("hrad/NOUN a/CCONJ ./PUNCT", "hrad / noun a / cconj . / punct"),
+        ("a/b/ c/d/ e/f/", "a / b / c / d / e / f /"),
+        ("a/ nebo b/", "a / nebo b /"),
+    ],
+)
+def test_by_default_marked_text_is_read_as_plain_words(cli, tmp_path, line, tokens):
+    (tmp_path / "text.txt").write_text(f"{line}\n" * 5, encoding="utf-8")
+    assert cli("prepare", tmp_path / "text.txt", "--out", "-").stdout.splitlines()[:5] == [tokens] * 5
 
 
 def test_marked_stems_follow_the_corpus(cli, tmp_path):

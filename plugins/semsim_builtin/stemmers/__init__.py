@@ -10,3 +10,8 @@ def semsim_stemmers() -> list[Component]:
         Component("snowball", f"{__name__}.snowball:Snowball"),
         Component("marked", f"{__name__}.marked:Marked"),
     ]
+
+
+@hookimpl
+def semsim_readers() -> list[Component]:
+    return [Component("marked", f"{__name__}.marked_text:MarkedText")]

@@ -83,6 +83,6 @@ def _parts(token: str) -> tuple[str, str]:
     if not mark or token == MARK:
         raise SemsimError(
             f"the corpus's token {token!r} is not spelt stem{MARK}suffix. "
-            "The stage `unmark` needs every token so, and `tokenizer: whitespace`."
+            "The stage `unmark` needs every token so, with `reader: text` and `tokenizer: whitespace`."
         )
     return stem, suffix
