@@ -11,6 +11,9 @@ from hypothesis import strategies as st
 
 from semsim import Model
 from semsim.embeddings.evaluation import score
+from semsim.protocols import Evaluator
+from semsim.recipes.building import build
+from semsim.registry import installed
 from semsim_builtin.evaluators import solving
 from semsim_builtin.evaluators.statistics import correlation_interval, paired_variance, share_interval
 
@@ -84,6 +87,17 @@ def test_pruning_changes_no_answer(write, monkeypatch, seed, others, block_rows,
         right += folded[scores.argmax()] == question[3]
     (ours,) = score(model, analogy=write(as_text(questions)), method=method)["analogy"]
     assert ours["total"] == right / len(questions)
+
+
+def test_threads_change_no_answer(write, monkeypatch):
+    """Many questions and small blocks, so that threads often read the flags that others are clearing."""
+    model, questions = planted(3, 400)
+    test = build(Evaluator, {"analogy": write(as_text(questions * 100))}, installed())
+    monkeypatch.setattr(solving, "BLOCK_ROWS", 4)
+    monkeypatch.setattr(solving, "available_cores", lambda: 1)
+    alone = test.evaluate(model)
+    monkeypatch.setattr(solving, "available_cores", lambda: 8)
+    assert all(test.evaluate(model) == alone for _ in range(5))
 
 
 @pytest.mark.filterwarnings("ignore:Call to deprecated")

@@ -57,7 +57,8 @@ def solve(questions: Ids, lexicon: Lexicon, model: Model, method: Method) -> NDA
     def sweep(thread: int) -> None:
         field = None
         for rivals, rival_words in _blocks(lexicon, model, block_rows, slice(thread, None, threads)):
-            if not len(members := np.flatnonzero(unbeaten)):
+            # From a copy: `flatnonzero` counts and then fills, and other threads may clear flags in between.
+            if not len(members := np.flatnonzero(unbeaten.copy())):
                 break
             if field is None or len(members) < 0.9 * len(field.members):
                 field = _Field(questions, members, lexicon)
@@ -72,7 +73,7 @@ def solve(questions: Ids, lexicon: Lexicon, model: Model, method: Method) -> NDA
                 if rival_words is not None:
                     for own_words in questions[members].T:
                         scores[own_words[:, None] == rival_words] = -np.inf
-                unbeaten[members[scores.max(axis=1) >= bars[members]]] = False  # never True, so no lock is needed
+                unbeaten[members[scores.max(axis=1) >= bars[members]]] = False  # threads only ever clear
 
     # On a busy machine BLAS's own threads would wait for each other at every block.
     with threadpool_limits(1), ThreadPoolExecutor(threads) as pool:
