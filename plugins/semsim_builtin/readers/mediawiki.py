@@ -2,9 +2,9 @@ from collections.abc import Iterator
 
 import attrs
 
-from semsim.xml_files import children
 from semsim.protocols import Reader
 from semsim.textfiles import TextFile
+from semsim.xml_files import children
 from semsim_builtin.readers.wikitext import paragraphs
 
 ARTICLES = "0"

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,6 +16,14 @@ Blocks = Iterator[NDArray[np.int32]]
 
 ALPHANUMERIC = re.compile(r"[^\W_]")
 UNSEEN = -1
+BIT_MASK = 63
+
+
+class _Pass(NamedTuple):
+    table: Array
+    """From each pair to its phrase's id + 1."""
+    followers: Array
+    """For each word, a bit for the ids that may join it. That spares nearly all the look-ups that would fail."""
 
 
 class JoinedCorpus:
@@ -26,17 +34,21 @@ class JoinedCorpus:
         self._joiner = joiner
         self._words = list(corpus.words)
         self._ids = {word: index for index, word in enumerate(self._words)}
-        self._passes: list[Array] = []  # pair tables, whose numbers are the phrases' ids + 1
+        self._passes: list[_Pass] = []
 
     def add_pass(self, pairs: list[str]) -> None:
-        rows = np.empty((len(pairs), 2), np.int64)
-        for row, pair in zip(rows, pairs, strict=True):
+        ids = []
+        for pair in pairs:
             first, second = pair.split(" ")
             phrase = first + self._joiner + second
             if self._ids.setdefault(phrase, len(self._words)) == len(self._words):
                 self._words.append(phrase)
-            row[:] = self._ids[first] << ID_BITS | self._ids[second], self._ids[phrase] + 1
-        self._passes.append(table_of(rows, 4 * len(rows)))  # sparse, because most look-ups fail
+            ids.append((self._ids[first], self._ids[second], self._ids[phrase]))
+        firsts, seconds, phrases = np.array(ids, np.int64).reshape(-1, 3).T
+        followers = np.zeros(len(self._words), np.int64)
+        np.bitwise_or.at(followers, firsts, 1 << (seconds & BIT_MASK))
+        rows = np.stack([firsts << ID_BITS | seconds, phrases + 1], axis=1)
+        self._passes.append(_Pass(table_of(rows, 2 * len(rows)), followers))
 
     def best_pairs(self, threshold: float, min_count: int, *, punctuation: bool) -> list[str]:
         """The pairs whose score, (count(ab) - min_count) × tokens / (count(a) × count(b)), exceeds `threshold`."""
@@ -70,8 +82,8 @@ class JoinedCorpus:
 
     def _blocks(self) -> Blocks:
         blocks = self._corpus.blocks()
-        for table in self._passes:
-            blocks = _joined(blocks, table)
+        for joins in self._passes:
+            blocks = _joined(blocks, joins)
         return blocks
 
     def _count_pairs(self, counts: Array, min_count: int, least_ratio: float) -> Array:
@@ -85,22 +97,24 @@ class JoinedCorpus:
         return table[table[:, NUMBER] > min_count]
 
 
-def _joined(blocks: Iterable[NDArray[np.int32]], table: Array) -> Blocks:
+def _joined(blocks: Iterable[NDArray[np.int32]], joins: _Pass) -> Blocks:
     """A block's last word waits for the next block. The corpus ends with a mark, so none is left waiting."""
     waiting = LINE_END
     for block in blocks:
-        joined, waiting = _join(block, waiting, table)
+        joined, waiting = _join(block, waiting, *joins)
         yield joined
 
 
 @kernel
-def _join(block: Array, waiting: int, table: Array) -> tuple[Array, int]:
+def _join(block: Array, waiting: int, table: Array, followers: Array) -> tuple[Array, int]:
     """Greedily from the left."""
     joined = np.empty(len(block) + 1, np.int32)
     written = 0
     for token in block:
         if waiting >= 0:
-            phrase = table[slot_of(table, pair_of(waiting, token)), NUMBER] if token >= 0 else 0
+            phrase = 0
+            if followers[waiting] >> (token & BIT_MASK) & 1 and token >= 0:
+                phrase = table[slot_of(table, pair_of(waiting, token)), NUMBER]
             joined[written] = phrase - 1 if phrase else waiting
             written += 1
             if phrase:

@@ -1,0 +1,142 @@
+"""Times reading a corpus in each format, finding phrases, and cleaning a wiki dump. Each case is a fresh process.
+
+    python benchmarks/reading.py formats CORPUS   # the same text as plain and packed text, JSON Lines, CSV and lists
+    python benchmarks/reading.py scale CORPUS     # once and ten times over
+    python benchmarks/reading.py phrases CORPUS   # beside gensim's Phrases
+    python benchmarks/reading.py wiki DUMP        # beside mwparserfromhell and gensim's filter_wiki
+
+Times include Python's start. numba's cache is warm, and semsim's own is empty unless a case says otherwise.
+"""
+
+import argparse
+import bz2
+import csv
+import json
+import os
+import re
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+from xopen import xopen
+
+ENCODE = """
+from semsim.context import Context
+from semsim.corpus.input import Corpus
+from semsim.corpus.preparing import TokenizedInput
+from semsim.recipes.building import build_options
+context = Context()
+options = dict(corpus=Corpus.from_python({corpus}, context.registry), stages={stages})
+print(build_options(TokenizedInput, options, context.registry).prepare_corpus(context).token_count, 'tokens')
+"""
+GENSIM_PHRASES = """
+from gensim.models.phrases import Phrases
+from gensim.models.word2vec import LineSentence
+phrases = Phrases(LineSentence('tokens.txt'), min_count=5, threshold=100).freeze()
+print(sum(len(phrases[line]) for line in LineSentence('tokens.txt')), 'tokens')
+"""
+OUR_WIKI = """
+from pathlib import Path
+from semsim.textfiles import TextFile
+from semsim_builtin.readers.mediawiki import MediaWiki
+print(sum(map(len, MediaWiki().read(TextFile(Path('dump.xml.bz2'))))), 'characters')
+"""
+THEIR_WIKI = """
+import bz2
+from xml.etree.ElementTree import iterparse
+{clean}
+texts = (element.text or '' for _, element in iterparse(bz2.open('dump.xml.bz2')) if element.tag.endswith('}}text'))
+print(sum(len(clean(text)) for text in texts), 'characters')
+"""
+CLEANERS = {
+    "gensim's filter_wiki": "from gensim.corpora.wikicorpus import filter_wiki as clean",
+    "mwparserfromhell": "from mwparserfromhell import parse; clean = lambda text: parse(text).strip_code()",
+}
+DUMP_COPIES = 4
+
+
+def measure(label, code, cache=None):
+    with tempfile.TemporaryDirectory(dir=".") as empty:
+        environment = os.environ | {"SEMSIM_CACHE": cache or empty}
+        started = time.perf_counter()
+        child = subprocess.Popen([sys.executable, "-c", code], env=environment, stdout=subprocess.PIPE, text=True)
+        output = child.stdout.read().strip()
+        _, status, usage = os.wait4(child.pid, 0)
+        wall, cpu = time.perf_counter() - started, usage.ru_utime + usage.ru_stime
+    if status:
+        sys.exit(f"{label} failed")
+    print(f"{label:<34} {wall:6.1f} s {cpu:6.1f} s of CPU {usage.ru_maxrss / 1024:6.0f} MB   {output}", flush=True)
+
+
+def encoding(corpus, stages=()):
+    return ENCODE.format(corpus=corpus, stages=list(stages))
+
+
+def lines_of(corpus):
+    for path in sorted(corpus.iterdir()) if corpus.is_dir() else [corpus]:
+        with xopen(path, threads=0) as file:
+            yield from file
+
+
+def formats(corpus):
+    with Path("a.txt").open("w") as text, Path("a.jsonl").open("w") as records, Path("a.csv").open("w") as table:
+        rows = csv.writer(table)
+        rows.writerow(["id", "text"])
+        for number, line in enumerate(lines_of(corpus)):
+            text.write(line)
+            print(json.dumps({"id": number, "text": line.strip()}, ensure_ascii=False), file=records)
+            rows.writerow([number, line.strip()])
+    measure("as given", encoding(repr(str(corpus))), "kept")
+    measure("as given, from the cache", encoding(repr(str(corpus))), "kept")
+    for name in ("a.txt", "a.jsonl", "a.csv"):
+        measure(name, encoding(repr(name)))
+    measure("a generator of texts", encoding("open('a.txt')"))
+    measure("a generator of token lists", encoding("map(str.split, open('a.txt'))"))
+    measure(
+        "semsim.prepare to a file", f"from semsim.prepared_text import prepare; prepare({str(corpus)!r}, 'out.txt')"
+    )
+
+
+def scale(corpus):
+    for times in (1, 10):
+        with Path("a.txt").open("w") as file:
+            for _ in range(times):
+                file.writelines(lines_of(corpus))
+        measure(f"{times} times", encoding("'a.txt'"))
+
+
+def phrases(corpus):
+    prepare = f"from semsim.prepared_text import prepare; prepare({str(corpus)!r}, 'tokens.txt')"
+    subprocess.run([sys.executable, "-c", prepare], env=os.environ | {"SEMSIM_CACHE": "kept"}, check=True)
+    measure("no phrases", encoding("'tokens.txt'"))
+    measure("one pass", encoding("'tokens.txt'", [{"phrases": {"thresholds": 100, "punctuation": True}}]))
+    measure("the default two passes", encoding("'tokens.txt'", ["phrases"]))
+    measure("gensim, one pass", GENSIM_PHRASES)
+
+
+def wiki(dump):
+    start, pages, end = re.fullmatch(rb"(.*?)(<page>.*</page>)(.*)", bz2.decompress(dump.read_bytes()), re.S).groups()
+    streams = [bz2.compress(start), bz2.compress(pages) * DUMP_COPIES, bz2.compress(end)]
+    Path("dump.xml.bz2").write_bytes(b"".join(streams))
+    print(f"{DUMP_COPIES * len(pages) / 1e6:.0f} MB of XML")
+    measure("semsim", OUR_WIKI)
+    for name, clean in CLEANERS.items():
+        measure(name, THEIR_WIKI.format(clean=clean))
+
+
+def main():
+    cases = {case.__name__: case for case in (formats, scale, phrases, wiki)}
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("case", choices=cases)
+    parser.add_argument("path", type=lambda path: Path(path).absolute())
+    arguments = parser.parse_args()
+    with tempfile.TemporaryDirectory() as folder:
+        os.chdir(folder)
+        measure("start-up, with any compiling", encoding("['a b'] * 9", ["phrases"]))
+        cases[arguments.case](arguments.path)
+
+
+if __name__ == "__main__":
+    main()
