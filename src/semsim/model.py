@@ -117,8 +117,6 @@ class Model(Similarities):
         state = MODEL.load(path)
         try:
             vectors = Quantized(**state["vectors"]) if isinstance(state["vectors"], dict) else state["vectors"]
-            if len(vectors.shape) != 2 or (state["keys"] == ord("\n")).sum() != len(vectors):
-                raise ValueError("its words and vectors differ in number")
             return cls(
                 PackedKeys(state["keys"]),
                 vectors,

@@ -20,7 +20,7 @@ class Npz(VectorFormat):
     suffixes = (".npz",)
 
     @classmethod
-    def recognizes(cls, head):
+    def recognises(cls, head):
         return head.startswith(b"PK") and b"words.npy" in head
 
     @classmethod

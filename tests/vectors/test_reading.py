@@ -1,6 +1,8 @@
 """word2vec's and GloVe's files: real ones, ones as people save them, and broken ones."""
 
 import gzip
+import lzma
+import pickle
 import struct
 
 import numpy as np
@@ -109,9 +111,12 @@ def test_the_content_tells_the_format(random_model, tmp_path, format, compressio
         (ROWS.encode("cp1250"), "row 1: .* is not utf-8 text.*`encoding`"),
         (binary(b"a", b"b", b"c")[:-2], "row 3: the file is cut"),
         (binary(b"a", b"b", declared=1), "row 2: the header declares only 1"),
-        (binary(b"a", values=(1, np.inf, 2)), "row 1: the vector of 'a' holds NaN"),
+        (binary(b"a", values=(1, np.nan, 2)), "row 1: the vector of 'a' holds NaN"),
         (binary(b"a", b"b" * 200_000), "row 2: the word is longer"),
         (gzip.compress(binary(*(b"%d" % row for row in range(99))))[:-20], "cannot read"),
+        (pickle.dumps([1]), "from_gensim"),
+        (b"PK\3\4\0\0", "unpack it"),
+        (lzma.compress(ROWS.encode()) + b"damaged" * 9999, "cannot read"),
         ("0 3\n", "a row or more"),
         ("3 0\n", "1 to 100,000 numbers"),
         ("1 2000000000\na 1 2 3\n", "1 to 100,000 numbers"),
@@ -129,6 +134,14 @@ def test_a_broken_file_is_refused_with_its_row(load, either_parser, content, mes
 def test_a_fault_in_a_later_block_has_the_right_row(load, either_parser):
     with pytest.raises(SemsimError, match="row 1,001: 'short' has 1"):
         load("".join(f"w{row} 1.5 2.5\n" for row in range(1000)) + "short 1\n")
+
+
+@pytest.mark.parametrize("key", ["a b", "a bc", "a bcd", "new york"])
+def test_a_binary_file_that_gensim_spoilt_with_a_space_is_refused(random_model, tmp_path, key):
+    spoilt = semsim.Model(["first", key, "last"], random_model.vectors[:3]).to_gensim()
+    spoilt.save_word2vec_format(str(tmp_path / "vectors"), binary=True)
+    with pytest.raises(SemsimError, match=r"row [23]"):
+        semsim.load(tmp_path / "vectors")
 
 
 def test_binary_rows_may_span_blocks(random_model, tmp_path, monkeypatch):

@@ -22,7 +22,7 @@ class Semsim(VectorFormat):
     precision: Precision = option("float32", "how each number is stored")
 
     @classmethod
-    def recognizes(cls, head: bytes) -> bool:
+    def recognises(cls, head: bytes) -> bool:
         return is_saved_model(head)
 
     @classmethod

@@ -17,6 +17,8 @@ from semsim_builtin.formats.rows import BLOCK_BYTES, MAX_WORD_BYTES, RowCollecto
 from semsim_builtin.formats.text_rows import MAX_LINE_BYTES, read_lines, trailing_numbers, write_lines
 
 HEADER = re.compile(rb"(?:\xef\xbb\xbf)?\s*(\d{1,30})[ \t]+(\d{1,30})[ \t\r]*(?:\n|\Z)")
+WILD = 1e18
+"""No real vector comes near this, and more than a quarter of all random bytes pass it."""
 NOT_IN_TEXT = re.compile("[\0-\x08\x0e-\x1f\N{REPLACEMENT CHARACTER}]")
 
 
@@ -27,7 +29,7 @@ class Word2VecText(VectorFormat):
     suffixes = (".txt", ".vec")
 
     @classmethod
-    def recognizes(cls, head: bytes) -> bool:
+    def recognises(cls, head: bytes) -> bool:
         if not (header := HEADER.match(head)):
             return False
         body = head[header.end() :]
@@ -57,8 +59,8 @@ class Word2VecBinary(VectorFormat):
     suffixes = (".bin",)
 
     @classmethod
-    def recognizes(cls, head: bytes) -> bool:
-        return bool(HEADER.match(head)) and not Word2VecText.recognizes(head)
+    def recognises(cls, head: bytes) -> bool:
+        return bool(HEADER.match(head)) and not Word2VecText.recognises(head)
 
     @classmethod
     def read(cls, file: VectorFile) -> Model:
@@ -86,7 +88,7 @@ class Glove(VectorFormat):
     """A word and its numbers a line, with no header."""
 
     @classmethod
-    def recognizes(cls, head: bytes) -> bool:
+    def recognises(cls, head: bytes) -> bool:
         line = _first_line(head)
         if head.endswith(line):  # it may go on, and so end in part of a number
             line = line.rstrip(b"+-.eE")
@@ -137,7 +139,11 @@ def _read_binary_rows(data: bytes, rows: RowCollector) -> bytes:
         at = space + 1 + row_bytes
         keys.append(key)
         values.append(view[space + 1 : at])
-    rows.add(keys, np.frombuffer(b"".join(values), "<f4").reshape(-1, rows.dim))
+    vectors = np.frombuffer(b"".join(values), "<f4").reshape(-1, rows.dim)
+    if (is_wild := np.abs(vectors[: rows.wanted]) > WILD).any():
+        problem = f"a number is beyond {WILD:.0e}. A word with a space in it or a wrong header shifts the bytes so."
+        raise rows.file.error(len(rows) + int(is_wild.any(axis=1).argmax()), problem)
+    rows.add(keys, vectors)
     if space < 0 and len(data) - at >= MAX_WORD_BYTES:
         raise rows.file.error(len(rows), f"the word is longer than {MAX_WORD_BYTES:,} bytes")
     return data[at:]

@@ -17,6 +17,9 @@ class Keys:
     def __init__(self, words: Sequence[str]) -> None:
         self.words = list(words)
 
+    def __len__(self) -> int:
+        return len(self.words)
+
     @cached_property
     def rows(self) -> dict[str, int]:
         return {word: row for row, word in enumerate(self.words)}
@@ -44,6 +47,9 @@ class PackedKeys(Keys):
     def __init__(self, packed: NDArray[np.uint8]) -> None:
         self._packed = packed
         self._scans = 0
+
+    def __len__(self) -> int:
+        return int(np.count_nonzero(self._packed == ord("\n")))
 
     @cached_property
     def words(self) -> list[str]:  # type: ignore[override]

@@ -54,6 +54,8 @@ class Lookup:
     ) -> None:
         self._keys = keys if isinstance(keys, Keys) else Keys(keys)
         self._rows = vectors if isinstance(vectors, Quantized) else np.asarray(vectors, np.float32)
+        if len(self._rows.shape) != 2 or len(self._rows) != len(self._keys):
+            raise OptionError(f"{len(self._keys):,} words need a row each, and the vectors are {self._rows.shape}")
         self.counts = counts
         self.tokenizer = tokenizer
         self.stages = stages

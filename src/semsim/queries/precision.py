@@ -1,10 +1,12 @@
 """Matrices stored in fewer bits than float32."""
 
-from typing import Any, Literal
+from typing import Any, Literal, get_args
 
 import attrs
 import numpy as np
 from numpy.typing import NDArray
+
+from semsim.errors import OptionError, unknown_name
 
 Precision = Literal["float32", "float16", "int8"]
 Matrix = NDArray[np.float32]
@@ -22,6 +24,8 @@ class Quantized:
 
     @classmethod
     def of(cls, matrix: Matrix, precision: Precision) -> "Quantized":
+        if precision not in LARGEST_CODE:
+            raise OptionError(unknown_name("precision", precision, get_args(Precision)))
         quantized = cls(np.empty(matrix.shape, precision), np.empty(len(matrix), np.float32))
         for rows in row_blocks(len(matrix)):
             scales = np.abs(matrix[rows]).max(axis=1, initial=0) / LARGEST_CODE[precision]

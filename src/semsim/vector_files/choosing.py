@@ -1,5 +1,6 @@
 """Picks the format to read a file in, or to write one in."""
 
+import re
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
@@ -17,12 +18,19 @@ def format_to_read(file: VectorFile, name: str | None) -> type[VectorFormat]:
         return file.registry.find("format", name)
     if not file.head.strip():
         raise SemsimError(f"{file} is empty")
-    found = {name: cls for name, cls in file.registry.loadable("format").items() if cls.recognizes(file.head)}
+    found = {name: cls for name, cls in file.registry.loadable("format").items() if cls.recognises(file.head)}
     # A plugin's format is likely a special case of a built-in one, such as text rows with something more.
     added = {name: cls for name, cls in found.items() if not cls.__module__.startswith("semsim_builtin.")}
     match list((added or found).items()):
         case [(_, cls)]:
             return cls
+        case [] if re.match(rb"\x80[\2-\5]", file.head):
+            raise SemsimError(
+                f"{file} is a pickle, as gensim's `save` writes, and opening one can run code. If you trust it, load it"
+                " with gensim and pass it to `semsim.Model.from_gensim`."
+            )
+        case [] if file.head.startswith(b"PK\3\4"):
+            raise SemsimError(f"{file} is a zip archive; unpack it first")
         case []:
             start = file.head[:200].decode(errors="replace")[:30]
             raise SemsimError(

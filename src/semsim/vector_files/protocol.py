@@ -77,7 +77,7 @@ class VectorFormat(Pluggable):
     """An export to a name with one of these endings gets this format unless it names another."""
 
     @classmethod
-    def recognizes(cls, head: bytes) -> bool:
+    def recognises(cls, head: bytes) -> bool:
         """Whether a file whose decompressed bytes start with `head` is for `read`."""
         return False
 

@@ -20,7 +20,7 @@ class FastText(VectorFormat):
     buckets: int | None = option(None, "rows for n-grams, at most; fewer collide more", at_least=1, at_most=10**9)
 
     @classmethod
-    def recognizes(cls, head: bytes) -> bool:
+    def recognises(cls, head: bytes) -> bool:
         return head.startswith(layout.MAGIC) or layout.predates_version_11(head)
 
     @classmethod
