@@ -9,7 +9,7 @@ import numpy as np
 
 from semsim.errors import SemsimError
 from semsim.judging.pair_lists import key_pair
-from semsim.judging.ratings import Ratings, Scale
+from semsim.judging.ratings import UNNAMED_SCALE, Ratings, Scale
 from semsim.judging.statistics import Comparison, compare, compare_all, fleiss_kappa, mean_of_defined
 from semsim.reporting.sections import Table
 from semsim.workbooks import Cell, write_table
@@ -69,7 +69,7 @@ def tables(result: Mapping[str, Any]) -> Iterator[Table]:
 def write_sheet(path: Path, ratings: Ratings) -> None:
     """A row for each item, and a column for each judge, scale and round. `gather` reads it back."""
     columns = {
-        f"{judge} {name}{ending}": scores
+        judge + f" {name}" * (name != UNNAMED_SCALE) + ending: scores
         for name, scale in ratings.scales.items()
         for ending, by_judge in (("", scale.first), (" repeat", scale.repeat))
         for judge, scores in by_judge.items()

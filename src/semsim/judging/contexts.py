@@ -12,7 +12,7 @@ from semsim.cache import cached, code_digest, file_digest
 from semsim.characters import normalize
 from semsim.context import Context
 from semsim.corpus.input import TextInput
-from semsim.judging.lemmas import lemma_finder
+from semsim.judging.lemmas import forms_of
 from semsim.judging.pair_lists import Pair
 from semsim.storage import StoredFormat
 
@@ -22,7 +22,7 @@ Passage = list[str]
 STORED = StoredFormat("contexts", 1)
 PASSAGES_KEPT = 12
 NEAR, FAR = 10, 20
-MARGIN_WORDS = 12
+MARGIN_WORDS = 10
 MOST_WORD_CHARACTERS = 60
 BLOCK_CHARACTERS = 1 << 20
 MOST_REMEMBERED_RUNS = 2_000_000
@@ -71,7 +71,7 @@ class _Numbers(dict[str, int]):
     """For each run of characters between spaces, the number of the wanted word that it is a form of."""
 
     def __init__(self, wanted: dict[str, int], language: str) -> None:
-        self._wanted, self._lemma = wanted, lemma_finder(language)
+        self._forms = {form: wanted[word] for form, word in forms_of(wanted, language).items()}
 
     def __missing__(self, run: str) -> int:
         if len(self) >= MOST_REMEMBERED_RUNS:
@@ -82,9 +82,7 @@ class _Numbers(dict[str, int]):
     def locate(self, run: str) -> tuple[int, int, int]:
         """The word's number, and where in the run it starts and ends."""
         for match in WORD.finditer(run):
-            number = self._wanted.get(match[0].lower())
-            if number is None:
-                number = self._wanted.get((self._lemma(match[0]) or "").lower())
+            number = self._forms.get(match[0], self._forms.get(match[0].lower()))
             if number is not None:
                 return number, *match.span()
         return NO_WORD, 0, 0

@@ -70,7 +70,7 @@ def _add_journal(ratings: Ratings, journal: Journal, listed: Collection[str] | N
         everything = {key: given for key, given in journal.round(repeat).answers.items() if given}
         answers = {key: given for key, given in everything.items() if listed is None or key in listed}
         if gone := len(everything) - len(answers):
-            ratings.notes.append(f"{journal.path}: left out {gone:,} items that are no longer in the judged file.")
+            ratings.notes.append(f"{journal.path}: left out the items that are no longer in the judged file: {gone:,}.")
         for scale, scores in (_pair_scores if is_pairs else _link_scores)(answers).items():
             ratings.add(scale, journal.judge, repeat, scores, str(journal.path))
         for key, given in answers.items():
@@ -85,8 +85,6 @@ def _pair_scores(answers: Mapping[str, Answers]) -> dict[str, dict[str, float]]:
 def _link_scores(answers: Mapping[str, Answers]) -> dict[str, dict[str, float]]:
     verdicts = [(key, question, verdict) for key, given in answers.items() for question, verdict in given.items()]
     return {
-        scale: {
-            f"{key}\t{question}": float(verdict) for key, question, verdict in verdicts if question.startswith(start)
-        }
+        scale: {f"{key}\t{question}": verdict for key, question, verdict in verdicts if question.startswith(start)}
         for scale, start in LINK_SCALES.items()
     }

@@ -36,7 +36,7 @@ class Heading(NamedTuple):
         words = [word.casefold() for word in WORDS.findall(text)]
         judge = WORDS.sub(lambda word: "" if word[0].casefold() in {*SCALE_WORDS, *REPEAT_WORDS} else word[0], text)
         scale = next((SCALE_WORDS[word] for word in words if word in SCALE_WORDS), "")
-        judge = " ".join(judge.replace("()", "").split()).strip(" _-:/,")
+        judge = " ".join(judge.replace("()", "").split()).strip(" _-:/,'")
         return cls(judge, scale, not REPEAT_WORDS.isdisjoint(words))
 
 

@@ -1,17 +1,23 @@
-"""Base forms, from simplemma's dictionaries."""
+"""Base forms, from simplemma's dictionaries. Its rules for guessing are not used."""
 
-from collections.abc import Callable
+from collections.abc import Collection, Mapping
 
 from semsim.errors import SemsimError
 
 
-def lemma_finder(language: str) -> Callable[[str], str | None]:
-    """The finder gives None for a form that the dictionary lacks. It makes no guesses."""
-    from simplemma.strategies import DictionaryLookupStrategy
+def lemmas_of(language: str) -> Mapping[str, str]:
+    """The lemma of each known form."""
+    from simplemma.strategies import DefaultDictionaryFactory
 
-    look_up = DictionaryLookupStrategy().get_lemma
     try:
-        look_up("a", language)
+        return DefaultDictionaryFactory().get_dictionary(language)
     except ValueError as error:
         raise SemsimError(f"there are no lemmas for the language {language!r}; give a code such as cs or en") from error
-    return lambda form: look_up(form, language)
+
+
+def forms_of(words: Collection[str], language: str) -> dict[str, str]:
+    """Each form of the lower-case `words`, with the word that it belongs to."""
+    lemmas = lemmas_of(language)
+    forms = {form: word for form, lemma in lemmas.items() if (word := lemma.lower()) in words}
+    lowered_names = {form.lower(): word for form, word in forms.items() if form.lower() not in lemmas}
+    return forms | lowered_names | {word: word for word in words}

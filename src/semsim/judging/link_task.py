@@ -12,7 +12,8 @@ from semsim.judging.task import Task
 from semsim.mining.link_files import BETWEEN_TYPES, write_paraphrases
 from semsim.mining.links import Area, Cluster, Link, Phrase
 
-MOST_INSTANCES_SHOWN = 6
+MOST_INSTANCES_SHOWN = 4
+MOST_SAMPLES_SHOWN = 8
 
 
 class Precision(NamedTuple):
@@ -44,8 +45,14 @@ class LinkTask(Task):
         return {
             "domain": self._domains[key],
             "clusters": [
-                {"question": question, "text": str(cluster), "evidence": _evidence(_samples(link, at))}
+                {
+                    "question": question,
+                    "text": str(cluster),
+                    "phrases": [phrase.text for phrase in samples],
+                    "evidence": _evidence(samples),
+                }
                 for at, (question, cluster) in enumerate(_cluster_questions(link))
+                for samples in [_samples(link, at)]
             ],
             "areas": [
                 {
@@ -133,9 +140,9 @@ def _questions(link: Link) -> Iterator[tuple[str, Cluster | Phrase]]:
 
 
 def _samples(link: Link, cluster: int) -> list[Phrase]:
-    """Each phrase of a cluster, with one sentence."""
+    """The first phrases of a cluster, each with one sentence."""
     phrases = {phrase.text: phrase for area in link.areas for phrase in area.groups[cluster]}
-    return [Phrase(text, phrase.evidence[:1]) for text, phrase in phrases.items()]
+    return [Phrase(text, phrase.evidence[:1]) for text, phrase in phrases.items()][:MOST_SAMPLES_SHOWN]
 
 
 def _evidence(phrases: Sequence[Phrase]) -> list[list[str]]:

@@ -45,17 +45,25 @@ class Panel:
     def export(self, name: str) -> Path:
         """Write a judge's first round beside their journal."""
         journal = self._journal(name)
-        path = journal.path.with_suffix(self.task.export_suffix)
-        self.task.export(path, journal.first.answers)
+        if not journal.first.answers:
+            raise SemsimError("there is nothing to export yet")
+        self.task.export(path := self._export_path(journal), journal.first.answers)
         return path
 
     def export_all(self) -> list[Path]:
         return [self.export(name) for name, journal in self.journals.items() if journal.first.answers]
 
+    def _export_path(self, journal: Journal) -> Path:
+        return journal.path.with_suffix(self.task.export_suffix)
+
     def _journal(self, typed: str) -> Journal:
         name = judge_name(typed)
-        new = Journal(self.folder / f"{name.casefold()}{SUFFIX}", name, self.task.kind)
-        return self.journals.setdefault(name.casefold(), new)
+        if name.casefold() not in self.journals:
+            new = Journal(self.folder / f"{name.casefold()}{SUFFIX}", name, self.task.kind)
+            if self._export_path(new).exists():
+                raise SemsimError(f"exporting would replace {self._export_path(new)}; choose another name")
+            self.journals[name.casefold()] = new
+        return self.journals[name.casefold()]
 
 
 @contextmanager

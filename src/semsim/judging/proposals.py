@@ -14,7 +14,7 @@ import numpy as np
 from semsim.characters import normalize
 from semsim.errors import SemsimError
 from semsim.judging.journal import Answers, read_journals
-from semsim.judging.lemmas import lemma_finder
+from semsim.judging.lemmas import lemmas_of
 from semsim.judging.pair_lists import Pair, PairList, key_pair, pair_key, tidy
 from semsim.judging.pair_tasks import TRANSLATIONS, UNKNOWN, TranslationTask
 from semsim.judging.tables import open_table
@@ -91,11 +91,11 @@ def agreed_translations(pairs: PairList | None, folder: Path, name: str) -> tupl
 
 def from_translation_table(file: TextFile, language: str, random: Random) -> Iterator[tuple[Pair, str]]:
     """Two translations of one foreign word, as lemmas; one pair for each such word."""
-    lemma = lemma_finder(language)
+    lemmas = lemmas_of(language)
     weights: dict[str, dict[str, float]] = {}
     for foreign, translation, weight in _table_entries(file):
         if (word := normalize(translation).strip()).isalpha() and len(foreign.split()) == 1:
-            found, word = weights.setdefault(normalize(foreign).casefold(), {}), lemma(word) or word
+            found, word = weights.setdefault(normalize(foreign).casefold(), {}), lemmas.get(word, word)
             found[word] = found.get(word, 0) + weight
     for foreign in random.sample(sorted(weights), len(weights)):
         found = weights[foreign]
@@ -111,10 +111,10 @@ def by_cosine_rank(model: "Model", language: str, random: Random) -> Iterator[tu
 
     Random pairs would nearly all be unrelated.
     """
-    lemma = lemma_finder(language)
+    lemmas = lemmas_of(language)
     keys = model.index_to_key[:COMMON_WORDS]
     candidates = range(min(FUNCTION_WORDS, len(keys) // 20), len(keys))
-    rows = [at for at in candidates if len(word := keys[at]) > 2 and word.isalpha() and lemma(word) in (word, None)]
+    rows = [at for at in candidates if len(word := keys[at]) > 2 and word.isalpha() and lemmas.get(word, word) == word]
     vectors = model.get_rows(np.array(rows, np.intp))
     vectors = vectors / np.linalg.norm(vectors, axis=1, keepdims=True).clip(min=1e-30)
     bands = [(low, high) for low, high in RANK_BANDS if low < len(rows)]

@@ -10,6 +10,7 @@ from semsim.errors import SemsimError
 from semsim.judging.statistics import Scores
 
 MOST_JUDGES = 200
+UNNAMED_SCALE = "scores"
 
 ByJudge = dict[str, dict[str, float]]
 """For each judge, the score of each item."""
@@ -49,6 +50,8 @@ class Ratings:
     def add(self, scale: str, judge: str, repeat: bool, scores: Mapping[str, float], origin: str) -> None:
         if not scores:
             return
+        if not all(isinstance(score, int | float) for score in scores.values()):
+            raise SemsimError(f"{origin} is damaged: a score is not a number")
         judge = self._names.setdefault(judge.casefold(), judge)
         if len(self._names) > MOST_JUDGES:
             raise SemsimError(f"{origin}: there are over {MOST_JUDGES} judges. Is each judge a column, not a row?")

@@ -12,14 +12,13 @@ from semsim.characters import normalize
 from semsim.errors import SemsimError
 from semsim.judging.judge_columns import Heading, heading, inferred_columns, is_summary, named_columns
 from semsim.judging.pair_lists import choose_words, pair_key, tidy
-from semsim.judging.ratings import MOST_JUDGES, Ratings
+from semsim.judging.ratings import MOST_JUDGES, UNNAMED_SCALE, Ratings
 from semsim.judging.statistics import Scores
 from semsim.judging.tables import read_table
 from semsim.sheets import Row, Sheet, parse_number
 from semsim.textfiles import TextFile
 from semsim.word_pairs import is_pair, word_columns
 
-UNNAMED_SCALE = "scores"
 SPELT_SCORES = {
     **dict.fromkeys(["", "na", "n/a", "#n/a", "nan", "-", "–", "?"], math.nan),
     **dict.fromkeys(["yes", "y", "true", "right", "correct", "ano", "pravda"], 1.0),
@@ -39,10 +38,11 @@ def read_score_sheet(
         ratings.notes.append(f"{file}, line {rows[-1].line}: left out the row {rows[-1][0]!r}.")
         rows.pop()
     texts, numeric = _sort_columns(rows, width)
-    columns = named_columns(sheet, width, judges) if judges else inferred_columns(sheet, numeric, texts)
+    named = named_columns(sheet, width, judges)
+    _check_header(sheet, named or list(numeric))
+    columns = named or inferred_columns(sheet, numeric, texts)
     if not columns:
         raise SemsimError(f"{file} has no column of scores, and nobody has judged it with `semsim judge`")
-    _check_header(sheet, columns)
     labels = choose_words(sheet, words) or word_columns(sheet, rows)
     if not labels or set(labels) & set(columns):
         labels, ratings.has_pairs = [column for column in texts if column not in columns][:1], False

@@ -12,8 +12,7 @@ from semsim.errors import SemsimError
 from semsim.judging.agreement import decimal
 from semsim.judging.pair_lists import key_pair
 from semsim.judging.pair_tasks import CONTEXTS, SCALES, TOP_SCORE
-from semsim.judging.ratings import Ratings, Scale
-from semsim.judging.score_sheets import UNNAMED_SCALE
+from semsim.judging.ratings import UNNAMED_SCALE, Ratings, Scale
 from semsim.judging.statistics import Scores, compare_all, fleiss_kappa, mean_of_defined
 from semsim.reporting.sections import Table
 from semsim.workbooks import Cell, write_table

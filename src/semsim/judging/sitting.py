@@ -30,22 +30,10 @@ class Sitting:
 
     def screen(self, position: int) -> Screen:
         position = min(max(position, 0), len(self.keys) - 1)
-        key = self.keys[position]
-        return {
-            "judge": self.journal.judge,
-            "repeat": self.repeat,
-            "position": position,
-            "total": len(self.keys),
-            "finished": len(self.outcomes),
-            "next_unfinished": self._unfinished_from(position + 1),
-            "key": key,
-            "item": self.task.view(key),
-            "answers": self.round.answers.get(key, {}),
-            "is_finished": key in self.outcomes,
-            "figures": self.task.figures(self.keys, self.outcomes),
-        }
+        return self._progress(position) | {"item": self.task.view(self.keys[position])}
 
     def answer(self, key: str, changes: Answers) -> Screen:
+        """The screen comes back without the item, which the page has and which may be large."""
         if key not in self.positions:
             raise SemsimError("this item is no longer in the list; reload the page")
         before = self.round.answers.get(key, {})
@@ -55,7 +43,7 @@ class Sitting:
         if after != before:
             self.journal.record(self.repeat, key, changes)
             self._settle(key)
-        return self.screen(self.positions[key])
+        return self._progress(self.positions[key])
 
     def undo(self) -> Screen:
         """Take back the last change. The screen names the questions that it touched."""
@@ -76,6 +64,21 @@ class Sitting:
             raise SemsimError("the repeat round takes its items from those that you have finished; finish some first")
         if (count := min(size - len(drawn), len(candidates))) > 0:
             self.journal.extend_sample(random.sample(candidates, count))
+
+    def _progress(self, position: int) -> Screen:
+        key = self.keys[position]
+        return {
+            "judge": self.journal.judge,
+            "repeat": self.repeat,
+            "position": position,
+            "total": len(self.keys),
+            "finished": len(self.outcomes),
+            "next_unfinished": self._unfinished_from(position + 1),
+            "key": key,
+            "answers": self.round.answers.get(key, {}),
+            "is_finished": key in self.outcomes,
+            "figures": self.task.figures(self.keys, self.outcomes),
+        }
 
     def _settle(self, key: str) -> None:
         outcome = self.task.outcome(key, self.round.answers[key])

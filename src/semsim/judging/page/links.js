@@ -1,8 +1,7 @@
 // A mined link: its clusters, then the phrases of each area, with the sentences behind the row in hand.
 
-import { byId, clamp, classes, element, highlighted } from "./dom.js";
+import { button, byId, clamp, classes, element, highlighted } from "./dom.js";
 
-const MOST_SENTENCES = 12;
 const percent = (share) => (share === null ? "–" : `${Math.round(100 * share)}%`);
 
 export class LinkView {
@@ -18,6 +17,7 @@ export class LinkView {
     this.rows = this.groups.flat();
     const isWanted = ({ question }) => (undone ? undone.includes(question) : !(question in answers));
     this.cursor = Math.max(this.rows.findIndex(isWanted), 0);
+    this.layOut();
   }
 
   commands() {
@@ -60,48 +60,50 @@ export class LinkView {
     return this.session.show(figures[(at + 1) % figures.length].position);
   }
 
-  draw() {
-    const { item, answers } = this.session.screen;
-    const isMoot = item.clusters.every((cluster) => answers[cluster.question] === false);
-    let first = 0;
-    const [clusters, ...phrases] = this.groups.map((group) => element("ul", {}, group.map((row) => this.drawRow(row, first++))));
+  /** A link may have thousands of rows, so they are made once, and only those that change are touched. */
+  layOut() {
+    const { item } = this.session.screen;
+    this.nodes = this.rows.map((row, at) => this.makeRow(row, at));
+    this.drawn = [];
+    let start = 0;
+    const [clusters, ...phrases] = this.groups.map(({ length }) => {
+      return element("ul", {}, this.nodes.slice(start, (start += length)));
+    });
     const area = ({ instances, more }, at) => {
       const shared = instances.map((pair) => pair.join(" → ")).join(" · ") + (more ? ` · and ${more} more` : "");
       const heading = element("h3", {}, `Area ${at + 1}`, element("span.note", {}, shared));
-      return element(`section${classes({ moot: isMoot })}`, {}, heading, phrases[at]);
+      return element("section.area", {}, heading, phrases[at]);
     };
-    const sentences = (this.rows[this.cursor]?.evidence ?? []).slice(0, MOST_SENTENCES);
-    const evidence = sentences.map((pieces) => element("p", {}, highlighted(pieces)));
-    byId("item").replaceChildren(
-      element("h1.domain", {}, item.domain),
-      element(
-        "div.link",
-        {},
-        element("div", {}, element("section", {}, element("h3", {}, "Clusters"), clusters), item.areas.map(area)),
-        element(
-          "section.evidence",
-          {},
-          element("h3", {}, "Evidence"),
-          evidence.length ? evidence : element("p.note", {}, "The file has no sentences for this."),
-        ),
-      ),
-    );
-    this.drawFigures();
+    this.list = element("div", {}, element("h3", {}, "Clusters"), clusters, item.areas.map(area));
+    this.evidence = element("section.evidence", {});
+    byId("item").replaceChildren(element("h1.domain", {}, item.domain), element("div.link", {}, this.list, this.evidence));
   }
 
-  drawRow(row, at) {
-    const verdict = this.session.screen.answers[row.question];
-    const button = (isRight, name, sign) => {
-      const onclick = this.session.on(() => this.mark([row], isRight));
-      return element(`button.${name}`, { onclick, ariaLabel: name, ariaPressed: verdict === isRight }, sign);
-    };
-    return element(
-      `li.row${classes({ current: at === this.cursor })}`,
-      {},
-      element("span.text", { onclick: this.session.on(() => this.point(at)) }, row.text),
-      button(true, "right", "✓"),
-      button(false, "wrong", "✕"),
-    );
+  makeRow(row, at) {
+    const types = this.session.screen.item.domain.split(" - ");
+    const words = row.text.split(/([^\s*,]+)/).map((word) => (types.includes(word) ? element("small", {}, word) : word));
+    const samples = row.phrases && element("span.note", {}, row.phrases.join(" · "));
+    const verdict = (isRight, name, sign) =>
+      button(`.${name}`, { onclick: this.session.on(() => this.mark([row], isRight)), ariaLabel: name }, sign);
+    const text = element("span.text", { onclick: this.session.on(() => this.point(at)) }, words, samples);
+    return element("li.row", {}, text, verdict(true, "right", "✓"), verdict(false, "wrong", "✕"));
+  }
+
+  draw() {
+    const { item, answers } = this.session.screen;
+    this.nodes.forEach((node, at) => {
+      const verdict = answers[this.rows[at].question] ?? null;
+      node.classList.toggle("current", at === this.cursor);
+      if (this.drawn[at] === verdict) return;
+      this.drawn[at] = verdict;
+      node.children[1].ariaPressed = verdict === true;
+      node.children[2].ariaPressed = verdict === false;
+    });
+    this.list.classList.toggle("moot", item.clusters.every((cluster) => answers[cluster.question] === false));
+    const sentences = (this.rows[this.cursor]?.evidence ?? []).map((pieces) => element("p", {}, highlighted(pieces)));
+    if (!sentences.length) sentences.push(element("p.note", {}, "The file has no sentences for this."));
+    this.evidence.replaceChildren(element("h3", {}, "Evidence"), ...sentences);
+    this.drawFigures();
   }
 
   drawFigures() {

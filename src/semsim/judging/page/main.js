@@ -62,6 +62,7 @@ function leave() {
 
 function draw(moved) {
   const { judge, repeat, position, total, finished } = session.screen;
+  byId("name").blur();
   byId("welcome").hidden = true;
   byId("desk").hidden = false;
   byId("round").hidden = !repeat;
@@ -69,10 +70,12 @@ function draw(moved) {
   byId("position").textContent = `${count(position + 1)} of ${count(total)}`;
   byId("finished").textContent = `${count(finished)} finished`;
   Object.assign(byId("progress"), { hidden: false, max: total, value: finished });
-  if (moved) view.enter();
+  if (moved) {
+    byId("item").scrollTop = 0;
+    view.enter();
+  }
   byId("keys").replaceChildren(...commands().filter((command) => command.label).map(hint));
   view.draw();
-  for (const button of document.querySelectorAll("#item button")) button.tabIndex = -1;
   document.querySelector("#item .current")?.scrollIntoView({ block: "nearest" });
 }
 

@@ -1,6 +1,6 @@
 // A word pair: two scores, and contexts to keep.
 
-import { byId, clamp, classes, element, highlighted } from "./dom.js";
+import { button, byId, clamp, classes, element, highlighted } from "./dom.js";
 
 const SCALES = { similarity: ["unlike", "same meaning"], relatedness: ["unrelated", "inseparable"] };
 const SCORES = [0, 1, 2, 3, 4, 5];
@@ -98,26 +98,31 @@ export class RatingView {
   draw() {
     const { item, answers } = this.session.screen;
     const [first, second] = item.words.map((word) => element("span.word", {}, word));
+    const titles = item.contexts ? [...item.words, "both words"] : [];
     const unknown = answers.unknown && element("span.tag.wrong", {}, "unknown word");
     byId("item").replaceChildren(
-      element("h1.pair", {}, first, element("span.dash", {}, "–"), second, unknown),
-      element("div.scales", {}, Object.keys(SCALES).map((scale) => this.drawScale(scale))),
-      ...(item.contexts ? [...item.words, "both words"].map((title, list) => this.drawContexts(title, list)) : []),
+      element(
+        `div.question${classes({ alone: !item.contexts })}`,
+        {},
+        element("h1.pair", {}, first, element("span.dash", {}, "–"), second, unknown),
+        element("div.scales", {}, Object.keys(SCALES).map((scale) => this.drawScale(scale))),
+      ),
+      element("div.passages", {}, titles.map((title, list) => this.drawContexts(title, list))),
     );
   }
 
   drawScale(scale) {
     const { answers } = this.session.screen;
-    const button = (score) => {
+    const choice = (score) => {
       const disabled = scale === "relatedness" && answers.similarity === TOP && score !== TOP;
       const onclick = this.session.on(() => this.rate(scale, score));
-      return element("button", { onclick, disabled, ariaPressed: answers[scale] === score }, score);
+      return button("", { onclick, disabled, ariaPressed: answers[scale] === score }, score);
     };
     return element(
       `section.scale${classes({ active: scale === this.scale })}`,
       { id: scale },
       element("h2", {}, scale, scale !== this.scale && element("kbd", {}, "Space")),
-      element("div.scores", {}, SCORES.map(button)),
+      element("div.scores", {}, SCORES.map(choice)),
       element("div.ends", {}, SCALES[scale].map((end) => element("span", {}, end))),
     );
   }
@@ -125,14 +130,16 @@ export class RatingView {
   drawContexts(title, list) {
     const { item, answers } = this.session.screen;
     const total = item.contexts[list].length;
-    const kept = (text) => Object.keys(SLOTS[list]).filter((key) => answers[SLOTS[list][key]] === text);
     const row = (line, at) => {
-      const button = (key) => {
-        const ariaPressed = kept(line.pieces.join("")).includes(key);
-        return element("button.tag", { ariaPressed, onclick: this.session.on(() => this.keep(line, key)) }, SLOT_NAMES[key]);
+      const keeper = (key) => {
+        const ariaPressed = answers[SLOTS[list][key]] === line.pieces.join("");
+        const onclick = this.session.on(() => this.keep(line, key));
+        return button(".tag", { ariaPressed, onclick, title: SLOT_NAMES[key] }, key);
       };
-      const text = element("span.text", { onclick: this.session.on(() => this.change({ cursor: at })) }, highlighted(line.pieces));
-      return element(`li.row${classes({ current: at === this.cursor })}`, {}, text, Object.keys(SLOTS[list]).map(button));
+      const onclick = this.session.on(() => this.change({ cursor: at }));
+      const text = element("span.text", { onclick }, highlighted(line.pieces));
+      const keepers = element("span.keepers", {}, Object.keys(SLOTS[list]).map(keeper));
+      return element(`li.row${classes({ current: at === this.cursor })}`, {}, text, keepers);
     };
     const rows = this.lines().map((line, at) => line.list === list && row(line, at)).filter(Boolean);
     const start = this.pages[list] * PAGE;
@@ -146,7 +153,7 @@ export class RatingView {
         {},
         title,
         done.map((key) => element("span.note.kept", { title: answers[SLOTS[list][key]] }, `✓ ${SLOT_NAMES[key]}`)),
-        total > PAGE && element("button.plain", { onclick: this.session.on(() => this.turnPage(list)) }, range),
+        total > PAGE && button(".plain", { onclick: this.session.on(() => this.turnPage(list)) }, range),
       ),
       total ? element("ul", {}, rows) : element("p.note", {}, "Not found in the corpus."),
     );

@@ -28,8 +28,11 @@ export class Session {
     });
   }
 
-  /** A click handler for `action`. */
-  on = (action) => () => this.run(action);
+  /** A click handler for `action`. The second half of a double click must not land on the next item. */
+  on = (action) => (event) => {
+    const { key } = this.screen;
+    if (event.detail < 2) this.run(() => key === this.screen.key && action());
+  };
 
   say(text, tone = "") {
     Object.assign(byId("status"), { textContent: text, className: tone });
@@ -49,7 +52,8 @@ export class Session {
   }
 
   async answer(answers, summary) {
-    this.#take(await this.#post("answer", { key: this.screen.key, answers }), false);
+    const { key, item } = this.screen;
+    this.#take({ item, ...(await this.#post("answer", { key, answers })) }, false);
     this.say(`Saved: ${summary}`, "saved");
   }
 

@@ -1,6 +1,6 @@
 // A word pair to translate. Its fields take the letters, so the other keys work after Esc.
 
-import { byId, element } from "./dom.js";
+import { button, byId, element } from "./dom.js";
 
 const QUESTIONS = ["translation1", "translation2"];
 
@@ -28,7 +28,7 @@ export class TranslationView {
     const giveUp = { ariaPressed: Boolean(answers.unknown), onclick: this.session.on(() => this.giveUp()) };
     byId("item").replaceChildren(
       element("div.translation", {}, item.words.map(label)),
-      element("p.centre", {}, element("button", giveUp, "No one-word translation")),
+      element("p.centre", {}, button("", giveUp, "No one-word translation")),
     );
     if (isFirst) this.fields[0].focus();
   }
