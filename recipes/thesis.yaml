@@ -15,3 +15,6 @@ training:
   epochs: 2
   threads: auto
   seed: 1
+evaluate:  # left out when the corpus is not the demo
+  - analogy: {path: demo-cs-analogy}
+  - similarity: {path: demo-cs-similarity}

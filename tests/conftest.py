@@ -19,6 +19,7 @@ settings.load_profile("seeded")
 @pytest.fixture(scope="session", autouse=True)
 def private_cache(tmp_path_factory):
     os.environ["SEMSIM_CACHE"] = str(tmp_path_factory.mktemp("cache"))
+    os.environ.pop("SEMSIM_DATA", None)
 
 
 @pytest.fixture(scope="session")

@@ -28,4 +28,5 @@ def helper(function: F) -> F:
 
     Without reference counts, passing arrays around costs nothing and threads do not fight over them.
     """
-    return numba.njit(_nrt=False, no_cpython_wrapper=True, no_cfunc_wrapper=True, **OPTIONS)(function)
+    inner = {"_nrt": False, "forceinline": True, "no_cpython_wrapper": True, "no_cfunc_wrapper": True}
+    return numba.njit(**inner, **OPTIONS)(function)

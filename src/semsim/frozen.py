@@ -34,9 +34,13 @@ class Frozen(Generic[P]):
             component: P = build(self.base, self.state["recipe"], self._registry or installed())
         except OptionError as error:
             raise SemsimError(f"this model needs a plugin that is not installed: {error}") from error
+        self.teach(component)
+        return component
+
+    def teach(self, component: P) -> None:
+        """Give an equal `component` what this one learnt."""
         for learner, state in zip(_learners(component), self.state["learnt"], strict=True):
             learner.set_state(state)
-        return component
 
 
 def _learners(component: Pluggable) -> list[Learner]:

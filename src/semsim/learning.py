@@ -22,8 +22,9 @@ def fit_learners(components: Any, corpus: EncodedCorpus, context: Context) -> No
 
 def _fit(learner: Learner, corpus: EncodedCorpus, context: Context) -> None:
     def fill(folder: Path) -> None:
-        with context.stage(f"fit {context.registry.name_of(learner)}"):
+        with context.stage(f"fit {context.registry.name_of(learner)}") as progress:
             learner.fit(corpus)
+            progress.summary = learner.summary()
             FITTED.save(folder / "state.safetensors", learner.get_state())
 
     folder = cached("fitted", context.cache_key(learner, corpus.key), fill)

@@ -38,6 +38,10 @@ class Learner(ABC):
     @abstractmethod
     def set_state(self, state: State) -> None: ...
 
+    def summary(self) -> str:
+        """What was learnt, in a few words, for the progress display."""
+        return ""
+
 
 class Reader(Pluggable):
     """Gets the text out of one format of corpus file."""
@@ -45,6 +49,11 @@ class Reader(Pluggable):
     kind = "reader"
     suffixes: ClassVar[tuple[str, ...]] = ()
     """Files with these endings get this reader unless the recipe names one."""
+
+    @classmethod
+    def recognises(cls, file: TextFile) -> bool:
+        """Whether `file.head` shows this format, whatever the file's ending."""
+        return False
 
     @abstractmethod
     def read(self, file: TextFile) -> Iterator[str]:
@@ -72,7 +81,8 @@ class Stage(Pluggable):
     kind = "stage"
 
     @abstractmethod
-    def rewrite(self, corpus: EncodedCorpus, context: Context) -> EncodedCorpus: ...
+    def rewrite(self, corpus: EncodedCorpus, context: Context) -> EncodedCorpus:
+        """A stage that is also a `Learner` has been fitted by now, perhaps on another corpus."""
 
     @abstractmethod
     def rewrite_tokens(self, tokens: list[str]) -> list[str]:

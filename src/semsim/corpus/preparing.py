@@ -11,6 +11,7 @@ from semsim.context import Context, StageProgress
 from semsim.corpus.encoded import EncodedCorpus, write_corpus
 from semsim.corpus.input import TextInput
 from semsim.errors import SemsimError
+from semsim.learning import fit_learners
 from semsim.options import choice
 from semsim.protocols import Reader, Stage, Tokenizer
 from semsim.textfiles import STANDARD_INPUT, TextFile
@@ -27,12 +28,15 @@ class TokenizedInput(TextInput):
     tokenizer: Tokenizer = choice("partial", "how text becomes tokens")
     stages: list[Stage] = choice([], "rewrites of the tokenized corpus, in order")
 
-    def prepare_corpus(self, context: Context) -> EncodedCorpus:
-        key = context.cache_key([self.reader, self.tokenizer], self.encoding)
+    def prepare_corpus(self, context: Context, *, fit: bool = True) -> EncodedCorpus:
+        """Without `fit`, stages that learn go by what they know already."""
+        key = context.cache_key([self.reader, self.tokenizer], self.encoding, self.text_field)
         if key not in self.corpus.prepared:
             self.corpus.prepared[key] = self._encoded(context)
         corpus: EncodedCorpus = self.corpus.prepared[key]
         for stage in self.stages:
+            if fit:
+                fit_learners(stage, corpus, context)
             corpus = stage.rewrite(corpus, context)
         return corpus
 

@@ -1,27 +1,31 @@
 """The word vector job: encode, count, decompose, plan, train, save, evaluate."""
 
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 
 import attrs
 
 from semsim.context import Context
-from semsim.corpus.encoded import EncodedCorpus
 from semsim.corpus.preparing import TokenizedInput
+from semsim.embeddings.checkpoints import CHECKPOINT_FILE
 from semsim.embeddings.evaluation import evaluate, without_demo_tests
 from semsim.embeddings.pieces import Pieces
-from semsim.embeddings.plan import Plan, Weights
+from semsim.embeddings.plan import Phase, Plan, Weights
+from semsim.embeddings.resources import Needs, guess_words
 from semsim.embeddings.session import TrainingSession
 from semsim.embeddings.settings import ModelShape, Training
 from semsim.embeddings.subwords import PieceSum
 from semsim.embeddings.summary import training_results, training_sections
 from semsim.embeddings.vocabulary import Vocabulary, count_vocabulary, read_words
+from semsim.embeddings.warm_start import WarmStart, lineage
 from semsim.frozen import Frozen
+from semsim.interrupts import deferred_interrupts
 from semsim.job import Job, Outcome
 from semsim.learning import fit_learners
 from semsim.loading import load
 from semsim.model import MODEL_FILE, Model
-from semsim.options import choice, option
+from semsim.options import choice, option, walk
 from semsim.protocols import Evaluator, Stemmer
 from semsim.registry import Registry
 
@@ -36,7 +40,7 @@ DEMO_ADVICE = (
 class EmbeddingJob(TokenizedInput, Job):
     """Trains word vectors."""
 
-    stemmer: Stemmer | None = choice(None, "for the inputs `stem` and `suffix`")
+    stemmer: Stemmer = choice("hps", "for the inputs `stem` and `suffix`")
     model: ModelShape = choice({}, "what is trained")
     training: Training = choice({}, "how it is trained")
     evaluate: list[Evaluator] = choice([], "tests to score the model on")
@@ -47,38 +51,40 @@ class EmbeddingJob(TokenizedInput, Job):
             self.evaluate = without_demo_tests(self.evaluate)
 
     def check(self, context: Context) -> None:
-        self.training.trainer.check(self._plan([], context.registry), self.training)
+        self.training.trainer.check(self.plan([], context.registry), self.training)
+
+    def estimate(self, context: Context) -> list[str]:
+        files = [path for path in self.corpus.paths() if path.is_file()] if self.corpus.is_at_hand else []
+        if words := guess_words(files, self.training.min_count) if files else None:
+            words = min(words, self.training.max_vocabulary or words)
+        basis = f"Guessing {words:,} words from the corpus's size" if words else "For a vocabulary of a million words"
+        return [f"{basis}: about {Needs.of(self.plan([], context.registry), words or 1_000_000)}."]
 
     def run(self, context: Context) -> Outcome:
         for evaluator in self.evaluate:
             evaluator.prepare()
-        corpus = self.prepare_corpus(context)
-        fit_learners(self.model.inputs, corpus, context)
-        with context.stage("vocabulary") as progress:
-            vocabulary = self._vocabulary(corpus)
-            plan = self._plan(vocabulary.words, context.registry)
-            inputs = [table.pieces for table in plan.tables if not (table.is_output or table.pieces.are_words)]
-            progress.summary = ", ".join(
-                [
-                    f"{len(vocabulary):,} words",
-                    *(f"{len(pieces):,} {pieces.name} pieces" for pieces in inputs),
-                ]
-            )
+        start = self.training.start_from and WarmStart.open(self.training.start_from, context)
+        session = self._session(start, context)
+        plan, vocabulary = session.plan, session.vocabulary
 
-        def scores(weights: Weights) -> dict[str, float]:
+        def scores(plan: Plan, weights: Weights) -> dict[str, float]:
             return evaluate(self._model(plan, weights, vocabulary, context), self.evaluate, context).headline
 
-        state = TrainingSession(plan, corpus, vocabulary, self.training, context).train(scores)
-        with context.stage("save" if context.folder else "assemble"):
+        state = session.first_state(start)
+        session.train(state, scores)
+        with context.stage("save" if context.folder else "assemble"), deferred_interrupts():
+            if self.keep_checkpoint:
+                session.save_checkpoint(state)
             model = self._model(plan, state.weights, vocabulary, context)
             if context.folder:
                 model.save(context.folder / MODEL_FILE, context.registry)
                 vocabulary.save(context.folder / VOCABULARY_FILE)
-        outcome = Outcome(model, {})
-        if self.evaluate:
-            with context.stage("evaluate"):
-                outcome = evaluate(model, self.evaluate, context)
-        outcome.results["training"] = summary = training_results(state, plan, corpus, vocabulary, self.training)
+        summary = training_results(state, plan, session.corpus, vocabulary, self.training)
+        del state  # its tables are no longer needed, and scoring takes memory too
+        outcome = self._scored(model, context)
+        if context.folder and not self.keep_checkpoint:
+            (context.folder / CHECKPOINT_FILE).unlink(missing_ok=True)
+        outcome.results["training"] = summary
         outcome.sections[:0] = training_sections(summary)
         outcome.advice.append(f"Try: semsim neighbors {{run}} {_sample_word(vocabulary)}")
         if self.corpus.is_demo:
@@ -88,12 +94,7 @@ class EmbeddingJob(TokenizedInput, Job):
     def reopen(self, folder: Path, registry: Registry) -> Model:
         return load(folder, registry=registry)
 
-    def _vocabulary(self, corpus: EncodedCorpus) -> Vocabulary:
-        listed = self.training.vocabulary
-        only = read_words(listed.file()) if listed else None
-        return count_vocabulary(corpus, self.training.min_count, self.training.max_vocabulary, only=only)
-
-    def _plan(self, words: Sequence[str], registry: Registry) -> Plan:
+    def plan(self, words: Sequence[str], registry: Registry) -> Plan:
         whole = Pieces.whole(words)
         inputs: list[Pieces] = []
         for decomposer in self.model.inputs:
@@ -104,13 +105,44 @@ class EmbeddingJob(TokenizedInput, Job):
             inputs.append(attrs.evolve(whole, name=name) if is_whole else Pieces.cut(name, decomposer, words))
         return self.model.architecture.plan(inputs, whole, self.model.dim)
 
+    def _session(self, start: WarmStart | None, context: Context) -> TrainingSession:
+        parts = [self.tokenizer, *self.stages, *self.model.inputs]
+        is_taught = start is not None and start.restore(parts, context.registry)
+        corpus = self.prepare_corpus(context, fit=not is_taught)
+        if not is_taught:
+            fit_learners(self.model.inputs, corpus, context)
+        training = self.training
+        with context.stage("vocabulary") as progress:
+            only = training.vocabulary and read_words(training.vocabulary.file())
+            earlier = start and start.word_counts()
+            vocabulary = count_vocabulary(
+                corpus, training.min_count, training.max_vocabulary, only=only, earlier=earlier
+            )
+            plan = self.plan(vocabulary.words, context.registry)
+            if start:  # a handover would overwrite what is taken over
+                plan = attrs.evolve(plan, phases=[Phase(phase.steps) for phase in plan.phases])
+            inputs = [table.pieces for table in plan.tables if not (table.is_output or table.pieces.are_words)]
+            sizes = [f"{len(vocabulary):,} words", *(f"{len(pieces):,} {pieces.name} pieces" for pieces in inputs)]
+            progress.summary = ", ".join(sizes)
+        Needs.of(plan).check(context.folder)
+        origin = partial(lineage, plan, vocabulary, parts, training.loss, context.registry)
+        return TrainingSession(plan, corpus, vocabulary, training, context, origin)
+
+    def _scored(self, model: Model, context: Context) -> Outcome:
+        if not self.evaluate:
+            return Outcome(model, {})
+        with context.stage("evaluate"):
+            return evaluate(model, self.evaluate, context)
+
     def _model(self, plan: Plan, weights: Weights, vocabulary: Vocabulary, context: Context) -> Model:
+        stemmer = next((part for part in walk(self.model.inputs) if isinstance(part, Stemmer)), None)
         return Model(
             vocabulary.words,
             plan.vectors(weights),
-            counts=vocabulary.counts,
+            counts=vocabulary.all_time_counts,
             tokenizer=Frozen.of(self.tokenizer, context.registry),
             stages=[Frozen.of(stage, context.registry) for stage in self.stages],
+            stemmer=stemmer and Frozen.of(stemmer, context.registry),
             composer=PieceSum.of(plan, weights, context.registry),
         )
 

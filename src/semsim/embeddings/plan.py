@@ -85,10 +85,23 @@ class Plan:
         inputs = [placed.table for step in self.steps for placed in step.inputs]
         return list(dict.fromkeys([*inputs, *(table for step in self.steps for table in step.outputs)]))
 
+    @property
+    def is_one_word_table(self) -> bool:
+        """Whether the final vectors are a table as it stands."""
+        return len(self.final) == 1 and self.final[0].table.pieces.are_words
+
+    def as_of(self, phase: int) -> "Plan":
+        """The plan whose final vector shows what has been learnt by `phase`, for learning curves."""
+        trained = {
+            placed.table for earlier in self.phases[: phase + 1] for step in earlier.steps for placed in step.inputs
+        }
+        final = [placed for placed in self.final if placed.table in trained]
+        return attrs.evolve(self, final=final or self.phases[phase].steps[0].inputs)
+
     def vectors(self, weights: Weights) -> NDArray[np.float32]:
         """Every vocabulary word's final vector. It may share memory with `weights`."""
         first = self.final[0].table
-        if len(self.final) == 1 and first.pieces.are_words:
+        if self.is_one_word_table:
             return weights[first.name]
         vectors = np.zeros((len(first.pieces.starts) - 1, width_of(self.final)), np.float32)
         for start in range(0, len(vectors), WORDS_AT_ONCE):

@@ -14,11 +14,13 @@ from semsim.embeddings.loop import TrainingLoop, diverged
 from semsim.embeddings.plan import Plan, Weights
 from semsim.embeddings.settings import Training
 from semsim.embeddings.vocabulary import Vocabulary
+from semsim.embeddings.warm_start import WarmStart
 from semsim.errors import SemsimError
 from semsim.interrupts import deferred_interrupts
 from semsim.reporting.progress import compact
+from semsim.storage import State
 
-Scorer = Callable[[Weights], dict[str, float]]
+Scorer = Callable[[Plan, Weights], dict[str, float]]
 
 
 @attrs.define
@@ -28,28 +30,43 @@ class TrainingSession:
     vocabulary: Vocabulary
     training: Training
     context: Context
+    lineage: Callable[[], State]
 
-    def train(self, scores: Scorer) -> TrainingState:
-        state = self._first_state()
+    def first_state(self, start: WarmStart | None) -> TrainingState:
+        folder = self.context.folder
+        if folder and (folder / CHECKPOINT_FILE).is_file():
+            return TrainingState.resumed(folder, self._fingerprint())
+        state = TrainingState.initial(self.plan, self.training.seed)
+        if start:
+            with self.context.stage("start from") as progress:
+                progress.summary = f"{start.fill(self.plan, state.weights, self.training.loss):,} rows taken over"
+        return state
+
+    def train(self, state: TrainingState, scores: Scorer) -> None:
         loop = TrainingLoop(self.plan, self.corpus, self.vocabulary, self.training, state)
-        points = self.training.curve_points
-        stops = sorted({max(1, len(loop.schedule) * point // points) for point in range(1, points + 1)})
+        chunks, points = len(loop.schedule), self.training.curve_points
+        stops = sorted({max(1, chunks * point // points) for point in range(1, points + 1)})
         with self.context.stage("train", loop.total_tokens, "words") as progress:
-            for number, stop in enumerate(stops or [len(loop.schedule)]):
+            for number, stop in enumerate(stops or [chunks]):
                 while state.chunks_done < stop:
                     self._train_a_while(loop, stop, progress)
                 if stops and len(state.curve) == number:
-                    epochs = self.training.epochs * len(self.plan.steps) * stop / len(loop.schedule)
-                    state.curve.append({"epochs": epochs, "seconds": state.seconds, "scores": scores(state.weights)})
+                    scored = scores(self.plan.as_of(loop.schedule[stop - 1].phase), state.weights)
+                    epochs = self.training.epochs * len(self.plan.steps) * stop / chunks
+                    state.curve.append({"epochs": epochs, "seconds": state.seconds, "scores": scored})
             if not any(epoch.predictions for epoch in state.epochs):
                 raise SemsimError(
                     "nothing was trained: no line of the corpus has two vocabulary words left after subsampling. "
                     "Give a sentence or paragraph a line, or set training.sample=0."
                 )
             self._check_finite(state)
-            speed = compact(loop.total_tokens / state.seconds)
-            progress.summary = f"{speed} words/s, loss {state.epochs[-1].mean_loss:.4f}"
-        return state
+            progress.summary = (
+                f"{compact(loop.total_tokens / state.seconds)} words/s, loss {state.epochs[-1].mean_loss:.4f}"
+            )
+
+    def save_checkpoint(self, state: TrainingState) -> None:
+        if self.context.folder:
+            state.save(self.context.folder, {"fingerprint": self._fingerprint(), "lineage": self.lineage()})
 
     def _train_a_while(self, loop: TrainingLoop, stop: int, progress: StageProgress) -> None:
         due = time.monotonic() + 60 * self.training.checkpoint_minutes
@@ -59,15 +76,9 @@ class TrainingSession:
                 return interrupted() or time.monotonic() >= due
 
             loop.advance(stop, should_save, progress)
-            if should_save() and self.context.folder:
+            if should_save():
                 self._check_finite(loop.state)
-                loop.state.save(self.context.folder, {"fingerprint": self._fingerprint()})
-
-    def _first_state(self) -> TrainingState:
-        folder = self.context.folder
-        if folder and (folder / CHECKPOINT_FILE).is_file():
-            return TrainingState.resumed(folder, self._fingerprint())
-        return TrainingState.initial(self.plan, self.training.seed)
+                self.save_checkpoint(loop.state)
 
     def _fingerprint(self) -> str:
         digest = hashlib.sha256(self.corpus.key.encode())

@@ -19,6 +19,8 @@ class Vocabulary:
     words: list[str]
     counts: NDArray[np.int64]
     """In this corpus. A word taken over from an earlier model may have none."""
+    all_time_counts: NDArray[np.int64]
+    """With the counts of an earlier model added."""
     index_of_id: NDArray[np.int32]
     """For each of the corpus's word ids, its place in `words`, or -1."""
 
@@ -26,7 +28,7 @@ class Vocabulary:
         return len(self.words)
 
     def save(self, path: Path) -> None:
-        write_text(path, "".join(map("{}\t{}\n".format, self.words, self.counts.tolist())))
+        write_text(path, "".join(map("{}\t{}\n".format, self.words, self.all_time_counts.tolist())))
 
 
 def count_vocabulary(
@@ -45,9 +47,9 @@ def count_vocabulary(
     if earlier:
         present = set(words)
         words = words + [word for word in earlier if word not in present]
-        counts, chosen = (np.pad(array, (0, len(words) - len(array))) for array in (counts, chosen))
+        counts = np.pad(counts, (0, len(words) - len(counts)))
         rank = counts + np.fromiter((earlier.get(word, 0) for word in words), np.int64)
-        chosen |= _among(words, earlier)
+        chosen = np.pad(chosen, (0, len(words) - len(chosen))) | _among(words, earlier)
     ids = np.flatnonzero(chosen)
     ids = ids[np.argsort(-rank[ids], kind="stable")][:max_size]
     if (found := np.count_nonzero(counts[ids])) < 2:
@@ -58,7 +60,7 @@ def count_vocabulary(
         )
     index_of_id = np.full(len(words), -1, np.int32)
     index_of_id[ids] = np.arange(len(ids))
-    return Vocabulary([words[at] for at in ids.tolist()], counts[ids], index_of_id[: len(corpus.counts)])
+    return Vocabulary([words[at] for at in ids.tolist()], counts[ids], rank[ids], index_of_id[: len(corpus.counts)])
 
 
 def read_words(path: Path) -> list[str]:

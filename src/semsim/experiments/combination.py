@@ -140,7 +140,7 @@ def _member(part: Any, at: int, shared: Draft) -> tuple[str, EmbeddingJob | Path
 def _width(part: EmbeddingJob | Path, registry: Registry) -> int:
     if isinstance(part, Path):
         return load(part, registry=registry).vector_size
-    return width_of(part._plan([], registry).final)
+    return width_of(part.plan([], registry).final)
 
 
 def _results(name: str, part: Job, runs: SubRuns) -> dict[str, Any]:

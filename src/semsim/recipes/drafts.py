@@ -9,7 +9,7 @@ import attrs
 
 from semsim.corpus.input import Corpus, TextInput
 from semsim.errors import OptionError
-from semsim.recipes.files import RecipeSource, _find, read_recipe
+from semsim.recipes.files import RecipeSource, find_recipe, read_recipe
 from semsim.recipes.merging import override
 from semsim.recipes.syntax import MAX_DEPTH
 from semsim.registry import Registry
@@ -55,7 +55,7 @@ class Draft:
             raise OptionError(f"recipe: expected a name or a path, got {recipe!r}")
         if len(self.files) >= MAX_DEPTH:
             raise OptionError(f"recipes name each other more than {MAX_DEPTH} deep")
-        path = _find(str(recipe), self.files[-1].parent if self.files else Path(), self.files)
+        path = find_recipe(str(recipe), self.files[-1].parent if self.files else Path(), self.files)
         return attrs.evolve(self, layers=(read_recipe(path), *self.layers), files=(*self.files, path))
 
     def split(self, keys: Collection[str]) -> tuple[dict[str, Any], Self]:

@@ -24,14 +24,14 @@ def read_recipe(source: RecipeSource) -> dict[str, Any]:
     """The recipe's data, merged over everything that it extends."""
     if isinstance(source, Mapping):
         return _extend(dict(source), Path(), ())
-    return _read(_find(str(source), Path(), ()), ())
+    return _read(find_recipe(str(source), Path(), ()), ())
 
 
 def recipe_name(source: RecipeSource) -> str:
     return "recipe" if isinstance(source, Mapping) else Path(source).stem
 
 
-def _find(name: str, folder: Path, children: tuple[Path, ...]) -> Path:
+def find_recipe(name: str, folder: Path, children: tuple[Path, ...]) -> Path:
     bundled = bundled_recipes()
     given = folder / Path(name).expanduser()
     candidates = [
@@ -65,4 +65,4 @@ def _extend(recipe: dict[str, Any], folder: Path, children: tuple[Path, ...]) ->
         return recipe
     if not isinstance(parent, str | Path):
         raise OptionError(f"extends: expected one recipe's name or path, got {parent!r}")
-    return merge(_read(_find(str(parent), folder, children), children), recipe)
+    return merge(_read(find_recipe(str(parent), folder, children), children), recipe)
