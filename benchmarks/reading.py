@@ -94,9 +94,7 @@ def formats(corpus):
         measure(name, encoding(repr(name)))
     measure("a generator of texts", encoding("open('a.txt')"))
     measure("a generator of token lists", encoding("map(str.split, open('a.txt'))"))
-    measure(
-        "semsim.prepare to a file", f"from semsim.prepared_text import prepare; prepare({str(corpus)!r}, 'out.txt')"
-    )
+    measure("semsim.prepare to a file", f"import semsim; semsim.prepare({str(corpus)!r}, 'out.txt')")
 
 
 def scale(corpus):
@@ -108,7 +106,7 @@ def scale(corpus):
 
 
 def phrases(corpus):
-    prepare = f"from semsim.prepared_text import prepare; prepare({str(corpus)!r}, 'tokens.txt')"
+    prepare = f"import semsim; semsim.prepare({str(corpus)!r}, 'tokens.txt')"
     subprocess.run([sys.executable, "-c", prepare], env=os.environ | {"SEMSIM_CACHE": "kept"}, check=True)
     measure("no phrases", encoding("'tokens.txt'"))
     measure("one pass", encoding("'tokens.txt'", [{"phrases": {"thresholds": 100, "punctuation": True}}]))

@@ -117,19 +117,24 @@ def data_set_names(registry: Registry) -> list[str]:
 def distinct_files(paths: Iterable[Path]) -> Iterator[Path]:
     """The files that are or lie in `paths`, each once, however many names and links lead to it."""
     seen: set[Path] = set()
-    waiting = list(paths)[::-1]
+    waiting = [(path, _real(path)) for path in paths][::-1]
     while waiting:
-        path = waiting.pop()
-        if (real := Path(os.path.realpath(path))) in seen:
+        path, real = waiting.pop()
+        if real in seen:
             continue
         seen.add(real)
         if path == STANDARD_INPUT or not path.is_dir():
             yield path
             continue
-        for child in sorted(path.iterdir(), reverse=True):
-            links_back = child.is_symlink() and real.is_relative_to(os.path.realpath(child))
+        for child in sorted(path.iterdir(), key=str, reverse=True):
+            target = _real(child) if child.is_symlink() else real / child.name
+            links_back = child.is_symlink() and real.is_relative_to(target)
             if not child.name.startswith(".") and not links_back:
-                waiting.append(child)
+                waiting.append((child, target))
+
+
+def _real(path: Path) -> Path:
+    return Path(os.path.realpath(path))  # `resolve` raises for a link to itself
 
 
 def _matches(pattern: Path) -> list[Path]:

@@ -36,7 +36,7 @@ class TextFile:
     def __str__(self) -> str:
         return "standard input" if self.path == STANDARD_INPUT else str(self.path)
 
-    @property
+    @cached_property
     def suffix(self) -> str:
         """The lower-case ending that tells the format: `.csv` for `News.CSV.gz`."""
         name = Path(self.path.name.lower())

@@ -1,6 +1,6 @@
 import pytest
 
-from semsim.prepared_text import prepare
+import semsim
 
 
 @pytest.fixture(autouse=True)
@@ -27,7 +27,7 @@ def prepared(tmp_path_factory):
 
     def run(corpus, **options):
         out = tmp_path_factory.mktemp("out") / "prepared.txt"
-        prepare(corpus, out, **options)
+        semsim.prepare(corpus, out, **options)
         return out.read_text(encoding="utf-8")
 
     return run

@@ -98,6 +98,13 @@ def test_a_second_run_comes_from_the_cache_with_its_state(towns, monkeypatch):
     assert stage.rewrite_tokens(["hradec", "králové"]) == ["hradec_králové"]
 
 
+def test_pairs_learnt_elsewhere_apply_to_a_new_corpus(towns):
+    corpus, _ = rewritten([["hradec", "králové", "nad", "orlicí"]])
+    assert corpus.words == ["hradec", "králové", "nad", "orlicí"]
+    _, stage = rewritten(towns)
+    assert stage.rewrite(corpus, Context()).words == ["hradec_králové", "nad", "orlicí"]
+
+
 def test_a_saved_model_joins_phrases_in_queries_without_numba(towns, small, tmp_path):
     semsim.run("phrases", [" ".join(line) for line in towns], tmp_path / "run", small)
     script = (

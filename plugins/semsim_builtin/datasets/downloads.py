@@ -76,9 +76,10 @@ def _retrieve(name: str, download: Download) -> Path:
             if file.read(len(download.start)) != download.start:
                 raise ValueError("unexpected content")
 
-    folder = data_folder()
+    folder, file_name = data_folder(), download.file_name
+    store = pooch.Pooch(folder, "", registry={file_name: download.sha256}, urls={file_name: download.url})
     try:
-        return Path(pooch.retrieve(download.url, download.sha256, download.file_name, folder, downloader=fetch_checked))
+        return Path(store.fetch(file_name, downloader=fetch_checked))
     except (OSError, ValueError) as error:  # requests' errors are OSErrors, and pooch's for a checksum a ValueError
         raise SemsimError(
             f"cannot download {name}: {_reason(error)}. Fetch\n  {download.url}\nand put it in\n  {folder}\n"

@@ -40,10 +40,7 @@ class JoinedCorpus:
         ids = []
         for pair in pairs:
             first, second = pair.split(" ")
-            phrase = first + self._joiner + second
-            if self._ids.setdefault(phrase, len(self._words)) == len(self._words):
-                self._words.append(phrase)
-            ids.append((self._ids[first], self._ids[second], self._ids[phrase]))
+            ids.append((self._id(first), self._id(second), self._id(first + self._joiner + second)))
         firsts, seconds, phrases = np.array(ids, np.int64).reshape(-1, 3).T
         followers = np.zeros(len(self._words), np.int64)
         np.bitwise_or.at(followers, firsts, 1 << (seconds & BIT_MASK))
@@ -79,6 +76,12 @@ class JoinedCorpus:
             return [self._words[at] for at in np.argsort(new_ids)[np.count_nonzero(new_ids == UNSEEN) :].tolist()]
 
         return blocks(), words
+
+    def _id(self, word: str) -> int:
+        """A new one for a phrase, or for a word of the other corpus on which the pairs were learnt."""
+        if self._ids.setdefault(word, len(self._words)) == len(self._words):
+            self._words.append(word)
+        return self._ids[word]
 
     def _blocks(self) -> Blocks:
         blocks = self._corpus.blocks()

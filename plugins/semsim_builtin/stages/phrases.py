@@ -9,7 +9,6 @@ from semsim.cache import cached
 from semsim.context import Context
 from semsim.corpus.encoded import EncodedCorpus, write_corpus
 from semsim.errors import OptionError
-from semsim.learning import fit_learners
 from semsim.options import option
 from semsim.protocols import Learner, Stage
 from semsim.storage import State, pack_strings, unpack_strings
@@ -60,8 +59,7 @@ class Phrases(Stage, Learner):
                 write_corpus(folder, *joined.renumbered())
                 progress.summary = f"{corpus.token_count - EncodedCorpus(folder).token_count:,} joins"
 
-        fit_learners(self, corpus, context)
-        return EncodedCorpus(cached("phrases", context.cache_key(self, corpus.key), fill))
+        return EncodedCorpus(cached("phrases", context.cache_key(self, corpus.key, self._passes), fill))
 
     def rewrite_tokens(self, tokens: list[str]) -> list[str]:
         for pairs in self._pair_sets if len(tokens) > 1 else ():

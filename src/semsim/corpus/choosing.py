@@ -21,7 +21,7 @@ def reader_name(file: TextFile, readers: Mapping[str, type[Reader]], prefer: typ
     ranked = [
         (not issubclass(reader, prefer), not recognised, file.suffix not in reader.suffixes, name)
         for name, reader in readers.items()
-        if (recognised := hasattr(reader, "recognises") and reader.recognises(file)) or file.suffix in reader.suffixes
+        if (recognised := reader.recognises(file)) or file.suffix in reader.suffixes
     ]
     if ranked:
         return min(ranked)[-1]

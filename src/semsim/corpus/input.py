@@ -76,7 +76,8 @@ class Corpus(RecipeValue):
 
     def paths(self) -> list[Path]:
         """Each of the files, once."""
-        return list(distinct_files(path for source in self.sources for path in source.files()))
+        paths = [path for source in self.sources for path in source.files()]
+        return list(distinct_files(paths)) if len(self.sources) > 1 else paths
 
     def item_lines(self) -> Iterator[str]:
         """The text of `items`, with a line feed after each."""
@@ -107,7 +108,7 @@ class TextInput:
 
     def _fitting_readers(self, files: list[TextFile], registry: Registry, prefer: type[Reader]) -> list[Reader]:
         known = registry.loadable("reader")
-        names = [reader_name(file, known, prefer) for file in files]
+        names = [reader_name(attrs.evolve(file), known, prefer) for file in files]  # a copy, so no head is kept
         inherited = {"text_field": self.text_field, "language": self.language}
         readers: dict[str, Reader] = {name: build(Reader, name, registry, **inherited) for name in set(names)}
         return [readers[name] for name in names]
