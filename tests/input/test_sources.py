@@ -89,6 +89,8 @@ def test_archives_and_documents_are_not_trained_on(tmp_path, save, prepared):
         (tmp_path / "a.ZIP", "an archive"),
         (save("unnamed", (tmp_path / "a.tar.gz").read_bytes()), "not iso-8859-2 text"),
         (save("a.pdf", "%PDF-1.4\n1 0 obj"), "a formatted document"),
+        (save("a.w", '<?xml version="1.0"?><w>slovo</w>'), "markup"),
+        (save("saved.txt", r"{\rtf1 slovo}"), "a formatted document"),
         (save("a.html", "<p>slovo</p>"), "markup"),
     ]:
         with pytest.raises(SemsimError, match=message):

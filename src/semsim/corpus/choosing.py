@@ -14,6 +14,7 @@ NOT_PLAIN_TEXT = {
     ".htm .html .xhtml .xml": "markup. Extract its text, or set `reader: text` to keep the tags",
     ".bin .gif .jpeg .jpg .npy .pkl .png .safetensors": "not text. Give a glob that leaves it out, such as '*.txt'",
 }
+SUFFIX_BY_START = {"<?xml": ".xml", "<!doctype html": ".html", "%pdf-": ".pdf", "{\\rtf": ".rtf"}
 
 
 def reader_name(file: TextFile, readers: Mapping[str, type[Reader]], prefer: type[Reader]) -> str:
@@ -25,7 +26,9 @@ def reader_name(file: TextFile, readers: Mapping[str, type[Reader]], prefer: typ
     ]
     if ranked:
         return min(ranked)[-1]
+    start = file.head.lstrip().lower()
+    shown = {file.suffix, *(suffix for mark, suffix in SUFFIX_BY_START.items() if start.startswith(mark))}
     for suffixes, verdict in NOT_PLAIN_TEXT.items():
-        if file.suffix in suffixes.split():
+        if shown.intersection(suffixes.split()):
             raise SemsimError(f"{file} is {verdict}.")
     return PLAIN_TEXT
