@@ -19,7 +19,6 @@ from semsim.recipes.building import build, build_options
 from semsim.registry import installed
 from semsim.textfiles import TextFile
 from semsim.treebanks import read_sentences
-from semsim_builtin.stemmers.hps.stemmer import Hps
 
 SHORT_STEMS = {"hps": {"min_stem": 3}}
 
@@ -42,9 +41,7 @@ def compare(title, corpus, treebank, language, recipes):
         if isinstance(stemmer, Learner):
             started = time.perf_counter()
             stemmer.fit(corpus)
-            note = f"fit {time.perf_counter() - started:.1f} s; "
-        if isinstance(stemmer, Hps):
-            note += f"{stemmer.classifier.examples:,} pairs; "
+            note = f"fit {time.perf_counter() - started:.1f} s {stemmer.summary()}; "
         words, started = corpus.words[:100_000], time.perf_counter()
         stemmer.stem(words)
         note += f"{len(words) / (time.perf_counter() - started):,.0f} words/s"

@@ -13,6 +13,7 @@ from semsim.registry import installed
 from semsim.testing.samples import topic_lines
 
 NUMBERS = count()
+WITH_A_PHRASE = [*topic_lines(), *[["hradec", "králové"]] * 30]
 CONLLU = "1\tDobrý\tdobrý\t_\t_\t_\t_\t_\t_\t_\n2\tden\tden\t_\t_\t_\t_\t_\t_\t_\n\n"
 
 
@@ -51,6 +52,7 @@ def test_readers(tmp_path, reader, content):
 
 def test_learners():
     testing.check_learner(Stemmer, "hps", lambda stemmer: stemmer.stem(["gawoxem"]))
+    testing.check_learner(Stage, "phrases", lambda stage: stage.rewrite_tokens(["hradec", "králové"]), WITH_A_PHRASE)
     with pytest.raises(testing.ContractError, match="be a `Learner`"):
         testing.check_learner(Stage, "unmark", repr)
 

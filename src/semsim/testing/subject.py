@@ -8,6 +8,7 @@ from typing import Any
 from semsim.context import Context
 from semsim.corpus.input import Corpus
 from semsim.corpus.preparing import TokenizedInput
+from semsim.embeddings.job import EmbeddingJob
 from semsim.errors import SemsimError
 from semsim.frozen import Frozen
 from semsim.learning import FITTED
@@ -17,7 +18,7 @@ from semsim.recipes.building import build, build_options
 from semsim.registry import PluginSource, Registry
 from semsim.testing.samples import topic_lines
 
-DEFAULT_RECIPE = {field.name: default_of(field) for field in options_of(TokenizedInput)} | {"stemmer": "hps"}
+DEFAULT_RECIPE = {field.name: default_of(field) for field in options_of(EmbeddingJob)}
 """What a component's inherited options get."""
 
 
