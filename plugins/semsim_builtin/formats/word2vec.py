@@ -18,7 +18,7 @@ from semsim_builtin.formats.text_rows import MAX_LINE_BYTES, read_lines, trailin
 
 HEADER = re.compile(rb"(?:\xef\xbb\xbf)?\s*(\d{1,30})[ \t]+(\d{1,30})[ \t\r]*(?:\n|\Z)")
 WILD = 1e18
-"""No real vector comes near this, and more than a quarter of all random bytes pass it."""
+"""No real vector comes near this, and a quarter of random bit patterns exceed it."""
 NOT_IN_TEXT = re.compile("[\0-\x08\x0e-\x1f\N{REPLACEMENT CHARACTER}]")
 
 

@@ -122,10 +122,16 @@ class Questions:
             return
         pending = iter(lines)
         while batch := list(islice(pending, QUERIES_AT_ONCE)):
-            parsed = list(answer_each(batch, lambda line: Answer(line, {"query": self.model.query(terms_of(line))})))
-            queries: list[Query] = [each.data["query"] for each in parsed if "query" in each.data]
-            found = self.model.most_similar_batch(queries, self.topn, self.restrict_vocab)
-            yield from (_found(each.query, next(found)) if "query" in each.data else each for each in parsed)
+            queries: dict[int, Query] = {}
+            answers: dict[int, Answer] = {}
+            for at, line in enumerate(batch):
+                try:
+                    queries[at] = self.model.query(terms_of(line))
+                except SemsimError as error:
+                    answers[at] = Answer(line, {"error": str(error)})
+            found = self.model.most_similar_batch(queries.values(), self.topn, self.restrict_vocab)
+            answers |= {at: _found(batch[at], neighbors) for at, neighbors in zip(queries, found, strict=True)}
+            yield from (answers[at] for at in range(len(batch)))
 
 
 def _exactly(count: int, words: list[str]) -> list[str]:
