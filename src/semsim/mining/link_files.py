@@ -11,9 +11,9 @@ import attrs
 
 from semsim.errors import SemsimError
 from semsim.mining.links import Area, Cluster, Domain, Evidence, Link, Phrase
-from semsim.mining.xml_files import children, escape, required, write_xml
 from semsim.storage import atomic_write
 from semsim.textfiles import TextFile
+from semsim.xml_files import children, escape, required, write_xml
 
 PARAPHRASES_FILE = "paraphrases.xml"
 LINKS_FILE = "paraphrases.jsonl"

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from itertools import chain
 from pathlib import Path
 from typing import NoReturn
 from xml.etree.ElementTree import Element, TreeBuilder
@@ -13,7 +14,7 @@ from semsim.errors import SemsimError
 from semsim.storage import atomic_write
 from semsim.textfiles import TextFile
 
-BLOCK_BYTES = 1 << 16
+PIECE_BYTES = 1 << 16
 NEEDS_ESCAPE = re.compile('[&<>"\x00-\x1f\ud800-\udfff\ufffe\uffff]')
 ESCAPES = {"&": "&amp;", "<": "&lt;", ">": "&gt;", '"': "&quot;", "\t": "&#9;", "\n": "&#10;", "\r": "&#13;"}
 
@@ -41,20 +42,17 @@ def children(file: TextFile, root_name: str, version: int | None = None) -> Iter
     parser.StartElementHandler, parser.EndElementHandler = builder.start, builder.end
     parser.CharacterDataHandler = builder.data
     parser.EntityDeclHandler = parser.SkippedEntityHandler = refuse_entity
-    with file.open_bytes() as stream:
-        data = b"?"
-        while data:
-            with file.reading():
-                data = stream.read(BLOCK_BYTES)
-            try:
-                parser.Parse(data, not data)
-            except (expat.ExpatError, ValueError, LookupError) as error:
-                raise SemsimError(f"{file} is not well-formed XML: {error}") from error
-            for root in document:
-                _check_root(root, root_name, version, file)
-                whole = root[:-1] if data else root[:]
-                del root[: len(whole)]
-                yield from whole
+    pieces = (block[at : at + PIECE_BYTES] for block in file.byte_blocks() for at in range(0, len(block), PIECE_BYTES))
+    for data in chain(pieces, [b""]):
+        try:
+            parser.Parse(data, not data)
+        except (expat.ExpatError, ValueError, LookupError) as error:
+            raise SemsimError(f"{file} is not well-formed XML: {error}") from error
+        for root in document:
+            _check_root(root, root_name, version, file)
+            whole = root[:-1] if data else root[:]
+            del root[: len(whole)]
+            yield from whole
 
 
 def required(element: Element, attribute: str, file: TextFile) -> str:

@@ -1,0 +1,74 @@
+from functools import cache
+from importlib import metadata, util
+from pathlib import Path
+from typing import Any
+
+import attrs
+
+from semsim.cache import file_digest
+from semsim.errors import SemsimError
+from semsim.mining.protocols import Tagger
+from semsim.mining.tagged import TaggedText, Token
+from semsim.options import option
+
+
+@attrs.frozen
+class Spacy(Tagger):
+    """Any spaCy pipeline that finds entities. Where it has no lemmatizer, simplemma gives the lemmas."""
+
+    shard_characters = 100_000
+
+    pipeline: str = option("en_core_web_sm", "an installed package or a folder; loading it runs its code")
+
+    def check(self, language: str | None) -> None:
+        if not util.find_spec("spacy"):
+            raise SemsimError("the tagger `spacy` needs spaCy: pip install 'semsim-nlp[spacy]'")
+        self.depends_on()
+
+    def depends_on(self) -> Any:
+        folder = Path(self.pipeline).expanduser()
+        if (folder / "config.cfg").is_file():
+            return metadata.version("spacy"), [
+                file_digest(path) for path in sorted(folder.rglob("*")) if path.is_file()
+            ]
+        try:
+            return metadata.version("spacy"), metadata.version(self.pipeline)
+        except (metadata.PackageNotFoundError, ValueError) as error:
+            raise SemsimError(
+                f"the spaCy pipeline {self.pipeline!r} is neither a folder with a config.cfg nor installed. "
+                f"Try: python -m spacy download {self.pipeline}"
+            ) from error
+
+    def tag(self, text: str, language: str) -> TaggedText:
+        import simplemma
+
+        pipeline = _load(self.pipeline)
+        if pipeline.lang not in (language, "xx"):
+            raise SemsimError(
+                f"the spaCy pipeline {self.pipeline} is for {pipeline.lang}, but the text is in {language}"
+            )
+
+        def token(word: Any) -> Token:
+            lemma = word.lemma_ or simplemma.lemmatize(word.text, language)
+            tag = word.tag_ if language == "en" else word.pos_  # Penn's tags also tell the tense
+            return Token(word.text, lemma, tag, word.ent_type_, word.ent_iob_ == "B")
+
+        paragraphs = filter(None, (" ".join(line.split()) for line in text.split("\n")))
+        documents = pipeline.pipe(paragraphs, batch_size=64)
+        return TaggedText.of_sentences(map(token, sentence) for document in documents for sentence in document.sents)
+
+
+@cache
+def _load(name: str) -> Any:
+    import spacy
+
+    try:
+        pipeline = spacy.load(str(Path(name).expanduser()))
+    except (OSError, ValueError, ImportError) as error:
+        raise SemsimError(f"cannot load the spaCy pipeline {name}: {error}") from error
+    if "senter" in pipeline.disabled and "parser" in pipeline.pipe_names:  # much faster, and no parse is needed
+        pipeline.disable_pipe("parser")
+        pipeline.enable_pipe("senter")
+    if not {"parser", "senter", "sentencizer"} & set(pipeline.pipe_names):
+        pipeline.add_pipe("sentencizer", first=True)
+    return pipeline

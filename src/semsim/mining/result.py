@@ -1,0 +1,97 @@
+"""Mined paraphrases to query."""
+
+import re
+from collections.abc import Iterator, Sequence
+from difflib import get_close_matches
+from pathlib import Path
+from typing import Self
+
+import attrs
+
+from semsim.characters import normalize
+from semsim.errors import SemsimError
+from semsim.mining.link_files import PARAPHRASES_FILE, read_paraphrases
+from semsim.mining.links import INVERSE_MARK, Evidence, Link, Phrase
+
+WORD = re.compile(r"\w+|[^\w\s]")
+
+
+@attrs.frozen
+class Paraphrase:
+    phrase: str
+    """It starts with `*` if it has the entities the other way round than `of`."""
+    of: str
+    """The mined phrase that matched the query."""
+    score: float
+    evidence: list[Evidence]
+
+
+@attrs.frozen
+class Paraphrases:
+    """Iterating gives the links, best first."""
+
+    links: Sequence[Link]
+
+    @classmethod
+    def open(cls, path: str | Path) -> Self:
+        """Read a run folder or a PARAPHRASES file."""
+        path = Path(path).expanduser()
+        if path.is_dir() and not (path / PARAPHRASES_FILE).is_file():
+            raise SemsimError(f"{path} holds no finished mining run")
+        return cls(read_paraphrases(path))
+
+    def __iter__(self) -> Iterator[Link]:
+        return iter(self.links)
+
+    def __len__(self) -> int:
+        return len(self.links)
+
+    def __getitem__(self, rank: int) -> Link:
+        return self.links[rank]
+
+    def __repr__(self) -> str:
+        return f"<Paraphrases: {len(self):,} links>"
+
+    def paraphrases(self, query: str) -> list[Paraphrase]:
+        """The paraphrases of a whole phrase, or else of the phrases that have `query` as keyword or hold its words."""
+        words = _words(query)
+        if not words.strip():
+            raise SemsimError("the phrase is empty")
+        found: dict[tuple[str, str], Paraphrase] = {}
+        for is_whole in (True, False):
+            for link, keyword, phrase, others in self._phrases():
+                text = _words(phrase.text)
+                if words == text if is_whole else words in text or words == _words(keyword):
+                    for other in others:
+                        seen = _seen_from(phrase, other, link.score)
+                        found.setdefault((seen.of, seen.phrase), seen)
+            if found:
+                break
+        return list(found.values())
+
+    def nearest_keywords(self, query: str) -> list[str]:
+        keywords = {cluster.keyword for link in self.links for cluster in link.clusters}
+        return get_close_matches(_words(query).strip(), sorted(keywords), cutoff=0.7)
+
+    def _phrases(self) -> Iterator[tuple[Link, str, Phrase, Iterator[Phrase]]]:
+        for link in self.links:
+            for area in link.areas:
+                for cluster, group in zip(link.clusters, area.groups, strict=True):
+                    for phrase in group:
+                        yield link, cluster.keyword, phrase, _others(area.groups, group)
+
+
+def _others(groups: list[list[Phrase]], own: list[Phrase]) -> Iterator[Phrase]:
+    return (phrase for group in groups if group is not own for phrase in group)
+
+
+def _seen_from(phrase: Phrase, other: Phrase, score: float) -> Paraphrase:
+    is_swapped = phrase.text.startswith(INVERSE_MARK) != other.text.startswith(INVERSE_MARK)
+    text = INVERSE_MARK * is_swapped + other.text.removeprefix(INVERSE_MARK)
+    return Paraphrase(text, phrase.text.removeprefix(INVERSE_MARK), score, other.evidence)
+
+
+def _words(text: str) -> str:
+    """`text` in a form that ignores case and spacing, with a space on each side of each word."""
+    folded = normalize(text).strip().removeprefix(INVERSE_MARK).casefold().replace("’", "'")
+    return f" {' '.join(WORD.findall(folded))} "
