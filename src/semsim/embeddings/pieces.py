@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from itertools import count
-from typing import Self
+from typing import Any, Self
 
 import attrs
 import numpy as np
@@ -49,7 +49,7 @@ class Pieces:
     def are_words(self) -> bool:
         return self.decomposer is None
 
-    def counts(self, word_counts: NDArray[np.int64]) -> NDArray[np.float64]:
+    def counts(self, word_counts: NDArray[Any]) -> NDArray[np.float64]:
         """How often each piece occurs in the corpus."""
         weights = np.repeat(word_counts, np.diff(self.starts))
         return np.bincount(self.ids, weights, minlength=len(self)).astype(np.float64)

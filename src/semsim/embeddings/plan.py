@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from semsim.embeddings.pieces import Pieces
+from semsim.errors import SemsimError
 
 Weights = Mapping[str, NDArray[np.float32]]
 """The values of a plan's tables, by name."""
@@ -75,6 +76,11 @@ class Plan:
     phases: Sequence[Phase]
     final: Sequence[Placed]
     """How a word's final vector is put together."""
+
+    def __attrs_post_init__(self) -> None:
+        names = [table.name for table in self.tables]
+        if len(set(names)) < len(names):
+            raise SemsimError("a plan's tables must differ in name: make each Table once, and share it between steps")
 
     @property
     def steps(self) -> list[Step]:

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from semsim.embeddings.settings import Training
 
-SLICE_TOKENS = 256
+SLICE_TOKENS = 128
 MOST_SLICES_A_CHUNK = 128
 FEWEST_CHUNKS_AN_EPOCH = 64
 LAST_RATE_SHARE = 1e-4
@@ -33,7 +33,7 @@ class Tally(NamedTuple):
     """The summed logistic loss."""
     decisions: float = 0.0
     """How many binary decisions that sum is over."""
-    predictions: int = 0
+    predictions: float = 0.0
     """How many words were predicted."""
     tokens: int = 0
     """The vocabulary's tokens that were passed over, before subsampling."""

@@ -1,7 +1,7 @@
-"""The arithmetic of one step, between a block's hidden vectors H and some rows R of a table.
+"""The arithmetic of one step, between a block's hidden vectors H and some output rows R.
 
-`rows` holds the addresses of R. `weights` is a matrix W with SLOTS numbers for each of R, of which the first
-BLOCK are in use, one for each hidden vector.
+`rows` holds the addresses of R. A matrix over R and H has SLOTS numbers for each row, of which the first BLOCK are
+in use. The vectors of H lie `stride` apart.
 """
 
 from math import factorial
@@ -11,119 +11,117 @@ from semsim_builtin.trainers.sgd.simd import LANES, Code, Memory, Register, Valu
 BLOCK = 6
 """Hidden vectors trained together. Twice as many registers, and three more, fit in the 16 of AVX2."""
 SLOTS = 8
+LINE_FLOATS = 16
 LARGEST_SCORE = 16
 
 
 @simd
-def score(code: Code, hidden: Memory, dim: Value, rows: Memory, count: Value, scores: Memory) -> None:
-    """scores = R Hᵀ, two rows at a time. An odd count reads one more address and writes one more score."""
-    with code.loop(count, 2) as at:
-        pair = [rows.row(at), rows.row(at + 1)]
-        sums = [[Register(code.zeros(LANES)) for _ in range(BLOCK)] for _ in pair]
-        for part in code.parts(dim):
-            values = [row[part] for row in pair]
-            for i in range(BLOCK):
-                state = (hidden + _stride(dim) * i)[part]
-                for value, row_sums in zip(values, sums, strict=True):
-                    row_sums[i].add(state * value)
-        for offset, row_sums in enumerate(sums):
-            (scores + (at + offset) * SLOTS).store(code.sums([total.value for total in row_sums], SLOTS))
+def score_pair(code: Code, hidden: Memory, stride: Value, dim: Value, rows: Memory, scores: Memory) -> None:
+    """scores = R Hᵀ, for two rows."""
+    pair = [rows.row(0), rows.row(1)]
+    sums = [[Register(code.zeros(LANES)) for _ in range(BLOCK)] for _ in pair]
+    for part in code.parts(dim):
+        values = [row[part] for row in pair]
+        for i in range(BLOCK):
+            state = (hidden + stride * i)[part]
+            for value, row_sums in zip(values, sums, strict=True):
+                row_sums[i].add(state * value)
+    for at, row_sums in enumerate(sums):
+        (scores + at * SLOTS).store(code.sums([total.value for total in row_sums], SLOTS))
 
 
 @simd
 def weigh_errors(
-    code: Code, scores: Memory, yes: Memory, no: Memory, count: Value, rate: Value, totals: Memory
+    code: Code, scores: Memory, yes: Memory, no: Memory, count: Value, rate: Value, most_labels: Value, totals: Memory
 ) -> None:
     """Replace each score s by rate × (yes × σ(-s) - no × σ(s)), where `yes` and `no` count its two labels.
 
+    A row with more than `most_labels` takes the step of that many, since their sum would overshoot.
     The loss, yes × -ln σ(s) + no × -ln σ(-s), and the number of labels are added to `totals`.
     """
     loss, labels = Register(totals.load(SLOTS)), Register((totals + SLOTS).load(SLOTS))
     with code.loop(count * SLOTS, SLOTS) as at:
-        value, positives, negatives = ((array + at).load(SLOTS) for array in (scores, yes, no))
-        both = positives + negatives
-        size = value.if_negative(value * -1, value)
+        score, positives, negatives = ((array + at).load(SLOTS) for array in (scores, yes, no))
+        both = row_labels = positives + negatives
+        for flip in (1, 2, 4):
+            row_labels = row_labels + row_labels.pick([lane ^ flip for lane in range(SLOTS)])
+        step = rate.splat(SLOTS) * (most_labels.splat(SLOTS) / row_labels).at_most(1)
+        size = score.if_negative(score * -1, score)
         odds = _exp_of_minus(size)
-        larger = odds.constant(1) / (odds + 1)
-        probability = value.if_negative(odds * larger, larger)
-        (scores + at).store((positives - both * probability) * rate.splat(SLOTS))
-        loss.add(both * _log_of_one_plus(odds) + size * value.if_negative(positives, negatives))
+        likelier = odds.constant(1) / (odds + 1)
+        (scores + at).store((positives - both * score.if_negative(odds * likelier, likelier)) * step)
+        loss.add(both * _log_of_one_plus(odds) + size * score.if_negative(positives, negatives))
         labels.add(both)
     totals.store(loss.value)
     (totals + SLOTS).store(labels.value)
 
 
 @simd
-def exchange(
-    code: Code, hidden: Memory, dim: Value, rows: Memory, count: Value, weights: Memory, upcoming: Memory
-) -> None:
-    """H += Wᵀ R and R += W H, both from the values before. Meanwhile the `upcoming` rows are fetched."""
-    _multiply(code, hidden, dim, dim, rows, count, weights, pull=True, push=True, upcoming=upcoming)
+def exchange(code: Code, hidden: Memory, stride: Value, dim: Value, rows: Memory, count: Value, errors: Memory) -> None:
+    """H += errorsᵀ R and R += errors H, both from the values before. Meanwhile the next `count` rows are fetched.
 
-
-@simd
-def pull(code: Code, hidden: Memory, dim: Value, width: Value, rows: Memory, count: Value, weights: Memory) -> None:
-    """H += Wᵀ R, over the `width` columns at which `hidden` points."""
-    _multiply(code, hidden, dim, width, rows, count, weights, pull=True, push=False)
-
-
-@simd
-def push(code: Code, hidden: Memory, dim: Value, width: Value, rows: Memory, count: Value, weights: Memory) -> None:
-    """R += W H, over the `width` columns at which `hidden` points."""
-    _multiply(code, hidden, dim, width, rows, count, weights, pull=False, push=True)
-
-
-@simd
-def fetch(code: Code, rows: Memory, index: Value, width: Value) -> None:
-    """Start to bring one row into the cache."""
-    row = rows.row(index)
-    with code.loop(width + 15, 16) as offset:
-        (row + offset).prefetch()
-
-
-def _multiply(
-    code: Code,
-    hidden: Memory,
-    dim: Value,
-    width: Value,
-    rows: Memory,
-    count: Value,
-    weights: Memory,
-    *,
-    pull: bool,
-    push: bool,
-    upcoming: Memory | None = None,
-) -> None:
-    """One slice of all of H stays in registers while every row of R passes by."""
-    vectors = [hidden + _stride(dim) * i for i in range(BLOCK)]
-    for part in code.parts(width):
+    One slice of all of H stays in registers while every row passes by.
+    """
+    vectors = [hidden + stride * i for i in range(BLOCK)]
+    for part in code.parts(dim):
         before = [vector[part] for vector in vectors]
         after = [Register(state) for state in before]
         with code.loop(count) as at:
             row = rows.row(at)
             old = new = row[part]
             for i in range(BLOCK):
-                weight = (weights + (at * SLOTS + i)).scalar().splat(LANES)
-                if pull:
-                    after[i].add(weight * old)
-                new = new + weight * before[i]
-            if push:
-                row[part] = new
-            if upcoming:
-                (upcoming.row(at) + part.offset).prefetch()
-        if pull:
-            for vector, state in zip(vectors, after, strict=True):
-                vector[part] = state.value
+                error = (errors + (at * SLOTS + i)).scalar().splat(LANES)
+                after[i].add(error * old)
+                new = new + error * before[i]
+            row[part] = new
+            (rows.row(at + count) + part.offset).prefetch()
+        for vector, state in zip(vectors, after, strict=True):
+            vector[part] = state.value
 
 
-def _stride(dim: Value) -> Value:
-    padded = dim + 15
-    return padded - padded % 16
+@simd
+def add_from_row(code: Code, vector: Memory, rows: Memory, index: Value, width: Value, scale: Value) -> None:
+    _add(code, vector, rows.row(index), width, scale)
+
+
+@simd
+def add_to_row(code: Code, vector: Memory, rows: Memory, index: Value, width: Value, scale: Value) -> None:
+    _add(code, rows.row(index), vector, width, scale)
+
+
+@simd
+def fetch_row(code: Code, rows: Memory, index: Value, width: Value) -> None:
+    row = rows.row(index)
+    with code.loop(width + (LINE_FLOATS - 1), LINE_FLOATS) as offset:
+        (row + offset).prefetch()
+
+
+@simd
+def clear_slots(code: Code, slots: Memory) -> None:
+    slots.store(code.zeros(SLOTS))
+
+
+@simd
+def add_slots(code: Code, slots: Memory, amounts: Memory) -> None:
+    slots.store(slots.load(SLOTS) + amounts.load(SLOTS))
+
+
+@simd
+def count_negative(code: Code, no: Memory, yes: Memory, predictions: Memory, weight: Value) -> None:
+    """A negative counts against each of a vector's predictions, except those of the negative itself."""
+    others = predictions.load(SLOTS) - yes.load(SLOTS)
+    no.store(no.load(SLOTS) + others.if_negative(code.zeros(SLOTS), others) * weight.splat(SLOTS))
+
+
+def _add(code: Code, target: Memory, source: Memory, width: Value, scale: Value) -> None:
+    factor = scale.splat(LANES)
+    for part in code.parts(width):
+        target[part] = target[part] + factor * source[part]
 
 
 def _exp_of_minus(size: Value) -> Value:
     """exp(-x) = exp(-x / 16) ** 16, by Taylor's series. The absolute error is below 1e-6."""
-    small = (size - LARGEST_SCORE).if_negative(size, LARGEST_SCORE) * (-1 / 16)
+    small = size.at_most(LARGEST_SCORE) * (-1 / 16)
     result = _polynomial(small, [1 / factorial(power) for power in range(6)])
     for _ in range(4):
         result = result * result

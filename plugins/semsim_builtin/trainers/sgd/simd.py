@@ -54,6 +54,9 @@ class Value:
         is_negative = builder.fcmp_ordered("<", self.ir, self._like(0))
         return Value(self.code, builder.select(is_negative, then.ir, self._like(otherwise)))
 
+    def at_most(self, limit: "Operand") -> "Value":
+        return (self - limit).if_negative(self, limit)
+
     def constant(self, number: float) -> "Value":
         return Value(self.code, self._like(number))
 
@@ -101,7 +104,7 @@ class Memory:
         index = offset.ir if isinstance(offset, Value) else INT64(offset)
         return Memory(self.code, self.code.builder.gep(self.ir, [index]))
 
-    def row(self, index: Value) -> "Memory":
+    def row(self, index: Value | int) -> "Memory":
         address = self.code.builder.load((self + index).ir)
         return Memory(self.code, self.code.builder.inttoptr(address, FLOAT.as_pointer()))
 
@@ -130,9 +133,9 @@ class Memory:
             self.code.call(f"llvm.masked.store.v{LANES}f32.p0", ir.VoidType(), arguments)
 
     def prefetch(self) -> None:
-        """Ask for the cache line, into the second level. Any address is allowed."""
+        """Ask for the cache line for writing, which also takes it from any other core. Any address is allowed."""
         pointer = self.code.builder.bitcast(self.ir, POINTER)
-        self.code.call("llvm.prefetch.p0", ir.VoidType(), [pointer, INT32(0), INT32(2), INT32(1)])
+        self.code.call("llvm.prefetch.p0", ir.VoidType(), [pointer, INT32(1), INT32(3), INT32(1)])
 
     def _as(self, kind: Any) -> Any:
         return self.code.builder.bitcast(self.ir, kind.as_pointer())

@@ -16,15 +16,16 @@ from semsim.protocols import Trainer
 class Sgd(Trainer):
     """Lock-free stochastic gradient descent on the processor's vector units."""
 
-    variety: float = option(3.0, "x")
-    group: int = 16
-    share: int = 6
-    damp: float = 12
+    negative_weight: float = option(
+        2.0, "how many of a word's negatives one draw stands for; more is faster and noisier", at_least=1, at_most=4
+    )
 
     def check(self, plan: Plan, training: Training) -> None:
         for step in plan.steps:
             if type(step.examples) is not Windows:
                 raise SemsimError(f"the sgd trainer cannot draw examples from {type(step.examples).__name__}")
+            if any(placed.column < 0 or placed.table.width < 1 for placed in step.inputs):
+                raise SemsimError("an input table needs at least one column, inside the hidden vector")
             if not step.outputs or any(table.width != step.width for table in step.outputs):
                 raise SemsimError("a step needs output tables as wide as its hidden vector")
 
@@ -33,4 +34,4 @@ class Sgd(Trainer):
     ) -> Callable[[Chunk], Tally]:
         from semsim_builtin.trainers.sgd.binding import BoundStep  # imports numba
 
-        return BoundStep(step, weights, corpus, vocabulary, training, self)
+        return BoundStep(step, weights, corpus, vocabulary, training, self.negative_weight)

@@ -12,72 +12,94 @@ from semsim_builtin.trainers.sgd.randomness import below, fraction, random_bits
 Array = NDArray[Any]
 
 FARTHEST_SEARCH = 1000
-"""How many dropped tokens in a row a window crosses beyond its slice. It keeps the time linear."""
+"""Beyond its slice, a window ends at this many dropped tokens in a row. It keeps the time linear."""
 
 
 class Sampling(NamedTuple):
-    """For each of the corpus's word ids."""
+    """For each of the corpus's word ids, its place in the vocabulary or -1, and its chance to be kept."""
 
-    index: Array
+    places: Array
     keep: Array
 
 
 class Examples(NamedTuple):
-    """Example e is `words[centres[e]]`, with the other words of `words[firsts[e] : stops[e]]` as context."""
+    """Example e is `words[centres[e]]`, among the other words of `words[firsts[e] : stops[e]]`."""
 
     words: Array
+    radii: Array
+    """For each of `words`, a radius drawn from 1 to the window."""
     centres: Array
     firsts: Array
     stops: Array
 
 
-def sampling_of(vocabulary: Vocabulary, sample: float) -> Sampling:
+def keep_chances(counts: Array, sample: float) -> Array:
     """As in word2vec.c, a word with share f of the text is kept with probability sqrt(t / f) + t / f."""
-    ratio = sample * vocabulary.counts.sum() / np.maximum(vocabulary.counts, 1)
-    keep = np.sqrt(ratio) + ratio if sample else np.ones(len(vocabulary))
-    index = vocabulary.index_of_id
-    return Sampling(index, np.where(index < 0, 0, keep[index]).astype(np.float32))
+    ratio = sample * counts.sum() / np.maximum(counts, 1)
+    return np.minimum(np.sqrt(ratio) + ratio, 1) if sample else np.ones(len(counts))
+
+
+def sampling_of(vocabulary: Vocabulary, keep: Array) -> Sampling:
+    places = vocabulary.index_of_id
+    return Sampling(places, np.where(places < 0, 0, keep[places]).astype(np.float32))
 
 
 @kernel
-def draw_windows(
-    tokens: Array, slices: Array, sampling: Sampling, window: int, epoch_seed: int, seed: int, share: int
-) -> tuple[Examples, int]:
-    """The examples, and how many of the vocabulary's tokens the slices hold."""
+def draw_windows(tokens: Array, slices: Array, sampling: Sampling, window: int, seed: int) -> tuple[Examples, int]:
+    """Examples with whole windows, and how many of the vocabulary's tokens the slices hold.
+
+    A token's fate follows from its position and `seed`, so neighbouring slices see the same text.
+    """
     length = 0
-    for start, stop in slices:
-        length += stop - start
+    for number in range(len(slices)):
+        length += slices[number, 1] - slices[number, 0]
     words = np.empty(length + 2 * window * len(slices), np.int32)
-    centres, firsts, stops = (
-        np.empty(length, np.int32),
-        np.empty(length, np.int32),
-        np.empty(length, np.int32),
-    )
+    radii = np.empty(len(words), np.int32)
+    centres, firsts, stops = np.empty(length, np.int32), np.empty(length, np.int32), np.empty(length, np.int32)
     size = count = passed = 0
-    for start, stop in slices:
+    for number in range(len(slices)):
+        start, stop = slices[number, 0], slices[number, 1]
         line_start, line_examples = size, count
-        left = _reach(tokens, start - 1, -1, window, sampling, epoch_seed)
-        right = _reach(tokens, stop, 1, window, sampling, epoch_seed)
+        left = _reach(tokens, start - 1, -1, window, sampling, seed)
+        right = _reach(tokens, stop, 1, window, sampling, seed)
         for at in range(left + 1, right + 1):
             if at == right or tokens[at] < 0:
                 for example in range(line_examples, count):
-                    firsts[example], stops[example] = line_start, size
+                    firsts[example] = max(line_start, centres[example] - window)
+                    stops[example] = min(size, centres[example] + window + 1)
                 line_start, line_examples = size, count
                 continue
             is_inside = start <= at < stop
-            passed += is_inside and sampling.index[tokens[at]] >= 0
-            if _is_kept(tokens, at, sampling, epoch_seed):
-                words[size] = sampling.index[tokens[at]]
+            passed += is_inside and sampling.places[tokens[at]] >= 0
+            if _is_kept(tokens, at, sampling, seed):
+                words[size] = sampling.places[tokens[at]]
+                radii[size] = 1 + below(random_bits(seed, at), window)
                 if is_inside:
                     centres[count] = size
                     count += 1
                 size += 1
-    for example in range(count):
-        # A block shares its radius, so that its windows overlap as much as they can.
-        radius = 1 + below(random_bits(seed, -1 - example // share), window)
-        firsts[example] = max(firsts[example], centres[example] - radius)
-        stops[example] = min(stops[example], centres[example] + radius + 1)
-    return Examples(words[:size], centres[:count], firsts[:count], stops[:count]), passed
+    return Examples(words[:size], radii[:size], centres[:count], firsts[:count], stops[:count]), passed
+
+
+def for_cbow(examples: Examples, streams: int) -> Examples:
+    """Narrow each window to its radius, and deal the examples out so that any `streams` in a row lie far apart.
+
+    Neighbours have nearly the same hidden vector, so negatives shared between them would be one noisy draw.
+    """
+    count = len(examples.centres)
+    order = np.arange(-(-count // streams) * streams).reshape(streams, -1).T.ravel()
+    order = order[order < count]
+    centres = examples.centres[order]
+    radii = examples.radii[centres]
+    firsts = np.maximum(examples.firsts[order], centres - radii)
+    return examples._replace(
+        centres=centres, firsts=firsts, stops=np.minimum(examples.stops[order], centres + radii + 1)
+    )
+
+
+@helper
+def context_size(examples: Examples, example: Any) -> int:
+    return examples.stops[example] - examples.firsts[example] - 1
 
 
 @helper
