@@ -6,6 +6,7 @@ import warnings
 import zipfile
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -39,7 +40,7 @@ class Workbook(TextFile):
 
     def blocks(self) -> Iterator[str]:
         with self.reading():
-            sheets = self._read()
+            sheets = self._sheets
         if self.worksheet is not None and self.worksheet not in sheets:
             raise SemsimError(f"{self}: {unknown_name('worksheet', self.worksheet, sheets)}")
         tables = [name for name, rows in sheets.items() if sum(sum(map(bool, row)) > 1 for row in rows) > 1]
@@ -50,7 +51,8 @@ class Workbook(TextFile):
         csv.writer(text, delimiter="\t", lineterminator="\n").writerows(rows)
         yield text.getvalue()
 
-    def _read(self) -> dict[str, list[list[str]]]:
+    @cached_property
+    def _sheets(self) -> dict[str, list[list[str]]]:
         from openpyxl import load_workbook
 
         with zipfile.ZipFile(self.path) as archive:

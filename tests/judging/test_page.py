@@ -58,6 +58,7 @@ def test_pairs_survive_a_killed_server(start_server, sign_in, pair_list, write, 
     press(page, "c ArrowDown ArrowDown o ArrowDown c 3 5 5 4")
     expect(page.locator("#status")).to_contain_text("Similarity 5 implies relatedness 5")
     press(page, "5 2 2 u 4")
+    expect(page.locator("#status")).to_contain_text("similarity 2, relatedness 4")
     expect(page.locator("#finished")).to_have_text("3 finished")
     expect(page.locator(".word")).to_have_text(["hrad", "zámek"])
 

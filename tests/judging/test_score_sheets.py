@@ -96,6 +96,11 @@ def test_gaps_even_in_the_first_rows(write):
     assert found == {"a": {"x": 1, "y": 2}, "b": {"w": 1, "y": 3, "z": 4}}
 
 
+def test_decimal_commas_do_not_pass_for_separators_among_gaps(write):
+    found = scores(write("a.csv", "item;a;b;c\nw;1,5;2,5\nx;1,5;;2,5\ny;;1,5;0,5\nz;3,5;4,5\n"))
+    assert found["c"] == {"x": 2.5, "y": 0.5}
+
+
 def test_yes_and_no(write):
     found = scores(write("a.csv", "phrase,a,b\nx,yes,ANO\ny,no,TRUE\nz,wrong,ne\n"))
     assert found == {"a": {"x": 1, "y": 0, "z": 0}, "b": {"x": 1, "y": 1, "z": 0}}

@@ -88,6 +88,14 @@ def test_pairs_by_cosine_rank_fill_three_bands(propose, tmp_path):
         assert source == "cosine rank " + ("1-5" if 1 <= rank <= 5 else "6-50" if 6 <= rank <= 50 else "over 50")
 
 
+def test_pairs_by_cosine_rank_are_base_forms(propose, tmp_path):
+    words = ["taška", "tašky", "pytel", "pytlem", "kočka", "kočce", "zhmp"]
+    Model(words, np.random.default_rng(0).normal(size=(7, 4)).astype(np.float32)).save(tmp_path / "model.safetensors")
+    pairs, result = propose("--model", tmp_path / "model.safetensors")
+    assert {word for pair in pairs for word in pair[:2]} == {"taška", "pytel", "kočka"}
+    assert "has only" in result.stderr
+
+
 @pytest.mark.parametrize("suffix", [".tsv", ".csv", ".xlsx"])
 def test_a_built_set_is_scored_on_each_scale_apart(cli, open_panel, write, tmp_path, suffix):
     path = write("pairs.tsv", "word1\tword2\tsource\n" + "".join(f"=x\t{word}\town\n" for word in "abcde"))

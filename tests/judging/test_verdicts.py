@@ -220,6 +220,7 @@ def test_verdicts_in_the_file_are_not_shown(open_panel, paraphrases, links):
         "My pairs\nw1,w2\nkoc\u030cka,pes\nčaj,plody moře\nkočka,pes\n",
         "# scored\nkočka\tpes\t3,5\nčaj\tplody moře\t1\n",
         "id,word2,word1,note\n1,pes,kočka,x\n2,plody moře,čaj,y\n",
+        'word1,word2,source\nkočka,pes,"a;b"\nčaj,plody moře,c\td\n',
         'kočka pes\nčaj "plody moře"\n',
     ],
 )

@@ -76,7 +76,7 @@ class _Numbers(dict[str, int]):
     def __missing__(self, run: str) -> int:
         if len(self) >= MOST_REMEMBERED_RUNS:
             self.clear()
-        self[run] = number = BREAK if run == LINE_BREAK else self.locate(run)[0]
+        self[run] = number = BREAK if run == LINE_BREAK else self.locate(normalize(run))[0]
         return number
 
     def locate(self, run: str) -> tuple[int, int, int]:
@@ -121,7 +121,7 @@ class _Finder:
 
     def scan(self, block: str) -> int:
         """Take passages from `block`, and count its words."""
-        runs = normalize(block).replace("\n", f" {LINE_BREAK} ").split()
+        runs = block.replace("\n", f" {LINE_BREAK} ").split()
         numbers = np.fromiter(map(self._numbers.__getitem__, runs), np.int64, len(runs))
         places = np.flatnonzero(numbers >= 0)
         breaks = np.concatenate([[-1], np.flatnonzero(numbers == BREAK), [len(runs)]])
@@ -156,9 +156,9 @@ class _Finder:
     def _passage(self, runs: list[str], places: list[int], line_start: int, line_end: int) -> Passage:
         margin = MARGIN_WORDS // len(places)
         start, end = max(places[0] - margin, line_start), min(places[-1] + 1 + margin, line_end)
-        shown = [_shortened(run) for run in runs[start:end]]
+        shown = [_shortened(normalize(run)) for run in runs[start:end]]
         for place in places:
-            run = runs[place]
+            run = normalize(runs[place])
             _, left, right = self._numbers.locate(run)
             shown[place - start] = f"{_shortened(run[:left])}\n{run[left:right]}\n{_shortened(run[right:])}"
         return " ".join(["…"] * int(start > line_start) + shown + ["…"] * int(end < line_end)).split("\n")

@@ -28,7 +28,11 @@ def key_pair(key: str) -> Pair:
 
 def read_pair_list(file: TextFile, columns: Sequence[str] = ()) -> tuple[PairList, int]:
     """The pairs, and how many rows only repeated one of them."""
-    sheet, rows = read_table(file, lambda cells: len(cells) == 2 or is_pair(cells), EXPECTED)
+
+    def is_data(cells: list[str]) -> bool:
+        return len(cells) >= 2 if columns else len(cells) == 2 or is_pair(cells)
+
+    sheet, rows = read_table(file, is_data, EXPECTED)
     if not rows:
         raise SemsimError(f"{file} has no word pairs")
     first, second = choose_words(sheet, columns) or word_columns(sheet, rows) or refuse_unclear_words(sheet)

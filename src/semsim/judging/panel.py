@@ -1,17 +1,11 @@
 """All the judges of one task, and the folder that holds their journals."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
 from pathlib import Path
-
-from filelock import FileLock, Timeout
 
 from semsim.errors import SemsimError
 from semsim.judging.journal import SUFFIX, Journal, judge_name, read_journals
 from semsim.judging.sitting import Sitting
 from semsim.judging.task import Task
-
-LOCK = ".semsim-lock"
 
 
 class Panel:
@@ -64,23 +58,3 @@ class Panel:
                 raise SemsimError(f"exporting would replace {self._export_path(new)}; choose another name")
             self.journals[name.casefold()] = new
         return self.journals[name.casefold()]
-
-
-@contextmanager
-def claimed(folder: Path) -> Iterator[None]:
-    """Keep other processes from writing to the journals. A folder that stays empty is removed."""
-    lock = FileLock(folder / LOCK, blocking=False)
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-        lock.acquire()
-    except Timeout as error:
-        raise SemsimError(f"another `semsim judge` is writing to {folder}") from error
-    except OSError as error:
-        raise SemsimError(f"cannot write to {folder}: {error.strerror}. --out names another folder.") from error
-    try:
-        yield
-    finally:
-        with suppress(OSError):
-            (folder / LOCK).unlink()
-            folder.rmdir()
-        lock.release()

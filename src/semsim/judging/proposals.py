@@ -111,10 +111,8 @@ def by_cosine_rank(model: "Model", language: str, random: Random) -> Iterator[tu
 
     Random pairs would nearly all be unrelated.
     """
-    lemmas = lemmas_of(language)
     keys = model.index_to_key[:COMMON_WORDS]
-    candidates = range(min(FUNCTION_WORDS, len(keys) // 20), len(keys))
-    rows = [at for at in candidates if len(word := keys[at]) > 2 and word.isalpha() and lemmas.get(word, word) == word]
+    rows = _base_forms(keys, language)
     vectors = model.get_rows(np.array(rows, np.intp))
     vectors = vectors / np.linalg.norm(vectors, axis=1, keepdims=True).clip(min=1e-30)
     bands = [(low, high) for low, high in RANK_BANDS if low < len(rows)]
@@ -128,6 +126,15 @@ def by_cosine_rank(model: "Model", language: str, random: Random) -> Iterator[tu
         partner = np.argpartition(-cosines, rank)[rank]
         label = f"{low}-{high}" if high < COMMON_WORDS else f"over {low - 1}"
         yield (keys[rows[at]], keys[rows[partner]]), f"cosine rank {label}"
+
+
+def _base_forms(keys: list[str], language: str) -> list[int]:
+    """Words that the dictionary lacks are mostly names and rare forms, unless it lacks most of the vocabulary."""
+    lemmas = lemmas_of(language)
+    candidates = range(min(FUNCTION_WORDS, len(keys) // 20), len(keys))
+    found = {at: lemmas.get(keys[at]) for at in candidates if len(keys[at]) > 2 and keys[at].isalpha()}
+    is_foreign = 2 * sum(lemma is None for lemma in found.values()) > len(found)
+    return [at for at, lemma in found.items() if lemma == keys[at] or (is_foreign and lemma is None)]
 
 
 def _settle(answers: list[Answers]) -> tuple[str, Pair | None]:

@@ -19,6 +19,7 @@ class Sitting:
         self.keys = [key for key in journal.sample if key in listed] if repeat else task.keys
         self.positions = {key: position for position, key in enumerate(self.keys)}
         self.outcomes: dict[str, Any] = {}
+        self._figures: list[dict[str, Any]] | None = None
         for key in self.round.answers.keys() & self.positions.keys():
             self._settle(key)
 
@@ -67,6 +68,8 @@ class Sitting:
 
     def _progress(self, position: int) -> Screen:
         key = self.keys[position]
+        if self._figures is None:
+            self._figures = self.task.figures(self.keys, self.outcomes)
         return {
             "judge": self.journal.judge,
             "repeat": self.repeat,
@@ -77,11 +80,13 @@ class Sitting:
             "key": key,
             "answers": self.round.answers.get(key, {}),
             "is_finished": key in self.outcomes,
-            "figures": self.task.figures(self.keys, self.outcomes),
+            "figures": self._figures,
         }
 
     def _settle(self, key: str) -> None:
         outcome = self.task.outcome(key, self.round.answers[key])
+        if outcome != self.outcomes.get(key):
+            self._figures = None
         if outcome is None:
             self.outcomes.pop(key, None)
         else:

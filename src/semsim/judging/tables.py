@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from contextlib import suppress
 
 import attrs
 
@@ -11,21 +12,22 @@ from semsim.textfiles import TextFile
 
 WORD_HEADING = re.compile(r"(word|slovo|term|w)[12ab]")
 COMMENT = re.compile(r"#(\s|$)")
+CUT_AT_DECIMAL_COMMA = re.compile(r"[\t;]\s*-?\d+$")
 ITEM_HEADINGS = {"", "id", "item", "pair", "položka", "dvojice"}
 
 
 def open_table(file: TextFile, is_data: Callable[[list[str]], bool], expected: str) -> Sheet:
-    """Spaces separate cells only where nothing else does, because a title has spaces too."""
+    """A header that names the words settles the separator. Spaces come last, because a title has spaces too."""
 
     def fits(cells: list[str]) -> bool:
-        return is_data(cells) or _names_words(cells)
+        return _names_words(cells) or (is_data(cells) and not any(map(CUT_AT_DECIMAL_COMMA.search, cells)))
 
-    try:
-        return Sheet.with_rows(file, fits, expected, separators=[each for each in SEPARATORS if each != SPACES])
-    except SemsimError:
-        if file.is_stream:
-            raise
-        return Sheet.with_rows(file, fits, expected)
+    if not file.is_stream:
+        with suppress(SemsimError):
+            return Sheet.with_rows(file, _names_words, expected)
+        with suppress(SemsimError):
+            return Sheet.with_rows(file, fits, expected, separators=[each for each in SEPARATORS if each != SPACES])
+    return Sheet.with_rows(file, fits, expected)
 
 
 def read_table(file: TextFile, is_data: Callable[[list[str]], bool], expected: str) -> tuple[Sheet, list[Row]]:

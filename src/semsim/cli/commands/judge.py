@@ -32,13 +32,14 @@ def command(file: Path, repeat: int, out: Path | None, port: int | None, export:
     import gc
     import signal
 
-    from semsim.judging.panel import Panel, claimed
+    from semsim.judging.panel import Panel
     from semsim.judging.server import ADDRESS, create_app, listen, serve
     from semsim.judging.task import verdict_folder
+    from semsim.locking import claimed
 
     task = _task(file, **options)
     folder = out or verdict_folder(file, translations=options["translate"])
-    with claimed(folder):
+    with claimed(folder, "`semsim judge`"):
         panel = Panel(task, folder, repeat)
         if not export:
             with listen(port) as listener:

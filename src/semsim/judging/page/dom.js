@@ -12,10 +12,14 @@ export function element(name, properties, ...children) {
 }
 
 /** The names whose values hold, as classes for `element`. */
-export const classes = (flags) => Object.keys(flags).map((name) => (flags[name] ? `.${name}` : "")).join("");
+export const classes = (flags) =>
+  Object.keys(flags)
+    .map((name) => (flags[name] ? `.${name}` : ""))
+    .join("");
 
 /** A button for the mouse. Tab passes it by, because a key does the same. */
-export const button = (name, properties, ...children) => element(`button${name}`, { tabIndex: -1, ...properties }, ...children);
+export const button = (name, properties, ...children) =>
+  element(`button${name}`, { tabIndex: -1, ...properties }, ...children);
 
 export const highlighted = (pieces) => pieces.map((piece, at) => (at % 2 ? element("mark", {}, piece) : piece));
 

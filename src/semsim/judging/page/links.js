@@ -25,7 +25,11 @@ export class LinkView {
     return [
       { keys: ["y", "1"], shown: ["y"], label: "right", run: () => this.mark([this.rows[this.cursor]], true) },
       { keys: ["n", "0"], shown: ["n"], label: "wrong", run: () => this.mark([this.rows[this.cursor]], false) },
-      { keys: ["Y", "N"], label: "with Shift: rest of the group", run: (key) => this.mark(this.restOfGroup(), key === "Y") },
+      {
+        keys: ["Y", "N"],
+        label: "with Shift: rest of the group",
+        run: (key) => this.mark(this.restOfGroup(), key === "Y"),
+      },
       { keys: ["↑", "↓", "k", "j"], shown: ["↑", "↓"], label: "row", run: move, repeats: true },
       { keys: ["d"], label: "next domain", run: () => this.nextDomain() },
     ];
@@ -76,12 +80,17 @@ export class LinkView {
     };
     this.list = element("div", {}, element("h3", {}, "Clusters"), clusters, item.areas.map(area));
     this.evidence = element("section.evidence", {});
-    byId("item").replaceChildren(element("h1.domain", {}, item.domain), element("div.link", {}, this.list, this.evidence));
+    byId("item").replaceChildren(
+      element("h1.domain", {}, item.domain),
+      element("div.link", {}, this.list, this.evidence),
+    );
   }
 
   makeRow(row, at) {
     const types = this.session.screen.item.domain.split(" - ");
-    const words = row.text.split(/([^\s*,]+)/).map((word) => (types.includes(word) ? element("small", {}, word) : word));
+    const words = row.text
+      .split(/([^\s*,]+)/)
+      .map((word) => (types.includes(word) ? element("small", {}, word) : word));
     const samples = row.phrases && element("span.note", {}, row.phrases.join(" · "));
     const verdict = (isRight, name, sign) =>
       button(`.${name}`, { onclick: this.session.on(() => this.mark([row], isRight)), ariaLabel: name }, sign);
@@ -99,7 +108,10 @@ export class LinkView {
       node.children[1].ariaPressed = verdict === true;
       node.children[2].ariaPressed = verdict === false;
     });
-    this.list.classList.toggle("moot", item.clusters.every((cluster) => answers[cluster.question] === false));
+    this.list.classList.toggle(
+      "moot",
+      item.clusters.every((cluster) => answers[cluster.question] === false),
+    );
     const sentences = (this.rows[this.cursor]?.evidence ?? []).map((pieces) => element("p", {}, highlighted(pieces)));
     if (!sentences.length) sentences.push(element("p.note", {}, "The file has no sentences for this."));
     this.evidence.replaceChildren(element("h3", {}, "Evidence"), ...sentences);
@@ -108,6 +120,9 @@ export class LinkView {
 
   drawFigures() {
     const { figures, item } = this.session.screen;
+    const content = JSON.stringify([figures, item.domain]);
+    if (content === this.drawnFigures) return;
+    this.drawnFigures = content;
     const cells = (tag, texts) => texts.map((text) => element(tag, {}, text));
     const row = ({ domain, judged, n, pv, ps, position }) =>
       element(
@@ -115,7 +130,12 @@ export class LinkView {
         { onclick: this.session.on(() => this.session.show(position)) },
         cells("td", [domain, judged, n, percent(pv), percent(ps)]),
       );
-    const table = element("table", {}, element("tr", {}, cells("th", ["domain", "done", "N", "PV", "PS"])), figures.map(row));
+    const table = element(
+      "table",
+      {},
+      element("tr", {}, cells("th", ["domain", "done", "N", "PV", "PS"])),
+      figures.map(row),
+    );
     const legend = "N links; PV, the share of right clusters; PS, of right phrases.";
     byId("figures").replaceChildren(element("div.scrolls", {}, table), element("p.note", {}, legend));
     table.querySelector(".current").scrollIntoView({ block: "nearest" });

@@ -73,8 +73,12 @@ function draw(moved) {
   if (moved) {
     byId("item").scrollTop = 0;
     view.enter();
+    byId("keys").replaceChildren(
+      ...commands()
+        .filter((command) => command.label)
+        .map(hint),
+    );
   }
-  byId("keys").replaceChildren(...commands().filter((command) => command.label).map(hint));
   view.draw();
   document.querySelector("#item .current")?.scrollIntoView({ block: "nearest" });
 }

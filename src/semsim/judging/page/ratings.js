@@ -7,11 +7,7 @@ const SCORES = [0, 1, 2, 3, 4, 5];
 const TOP = 5;
 const PAGE = 3;
 /** For the first word, the second and both: the question that each key answers with a context. */
-const SLOTS = [
-  { c: "context1", o: "other_sense1" },
-  { c: "context2", o: "other_sense2" },
-  { c: "context_both" },
-];
+const SLOTS = [{ c: "context1", o: "other_sense1" }, { c: "context2", o: "other_sense2" }, { c: "context_both" }];
 const SLOT_NAMES = { c: "context", o: "other sense" };
 
 export class RatingView {
@@ -61,7 +57,10 @@ export class RatingView {
       changes.relatedness = scores.relatedness = null;
     }
     const given = Object.keys(SCALES).filter((name) => (scores[name] ?? null) !== null);
-    await this.session.answer(changes, [item.words.join(" – "), ...given.map((name) => `${name} ${scores[name]}`)].join(", "));
+    await this.session.answer(
+      changes,
+      [item.words.join(" – "), ...given.map((name) => `${name} ${scores[name]}`)].join(", "),
+    );
     if (scale === "relatedness" && this.session.screen.is_finished) await this.session.moveOn();
     else this.change({ scale: scale === "similarity" ? "relatedness" : "similarity" });
   }
@@ -75,7 +74,10 @@ export class RatingView {
   /** The contexts in view, top to bottom. */
   lines() {
     return (this.session.screen.item.contexts ?? []).flatMap((passages, list) =>
-      passages.slice(this.pages[list] * PAGE).slice(0, PAGE).map((pieces) => ({ list, pieces })),
+      passages
+        .slice(this.pages[list] * PAGE)
+        .slice(0, PAGE)
+        .map((pieces) => ({ list, pieces })),
     );
   }
 
@@ -105,9 +107,17 @@ export class RatingView {
         `div.question${classes({ alone: !item.contexts })}`,
         {},
         element("h1.pair", {}, first, element("span.dash", {}, "–"), second, unknown),
-        element("div.scales", {}, Object.keys(SCALES).map((scale) => this.drawScale(scale))),
+        element(
+          "div.scales",
+          {},
+          Object.keys(SCALES).map((scale) => this.drawScale(scale)),
+        ),
       ),
-      element("div.passages", {}, titles.map((title, list) => this.drawContexts(title, list))),
+      element(
+        "div.passages",
+        {},
+        titles.map((title, list) => this.drawContexts(title, list)),
+      ),
     );
   }
 
@@ -123,7 +133,11 @@ export class RatingView {
       { id: scale },
       element("h2", {}, scale, scale !== this.scale && element("kbd", {}, "Space")),
       element("div.scores", {}, SCORES.map(choice)),
-      element("div.ends", {}, SCALES[scale].map((end) => element("span", {}, end))),
+      element(
+        "div.ends",
+        {},
+        SCALES[scale].map((end) => element("span", {}, end)),
+      ),
     );
   }
 
@@ -141,7 +155,9 @@ export class RatingView {
       const keepers = element("span.keepers", {}, Object.keys(SLOTS[list]).map(keeper));
       return element(`li.row${classes({ current: at === this.cursor })}`, {}, text, keepers);
     };
-    const rows = this.lines().map((line, at) => line.list === list && row(line, at)).filter(Boolean);
+    const rows = this.lines()
+      .map((line, at) => line.list === list && row(line, at))
+      .filter(Boolean);
     const start = this.pages[list] * PAGE;
     const range = `${start + 1}–${start + rows.length} of ${total}`;
     const done = Object.keys(SLOTS[list]).filter((key) => SLOTS[list][key] in answers);

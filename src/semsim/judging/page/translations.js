@@ -20,7 +20,8 @@ export class TranslationView {
   /** The fields are made once an item, so that what has been typed survives a failed save. */
   enter() {
     const { item, answers } = this.session.screen;
-    const field = (question) => element("input", { id: question, value: answers[question] ?? "", autocomplete: "off", maxLength: 100 });
+    const field = (question) =>
+      element("input", { id: question, value: answers[question] ?? "", autocomplete: "off", maxLength: 100 });
     const isFirst = !this.fields;
     this.fields = QUESTIONS.map(field);
     for (const input of this.fields) input.onkeydown = (event) => this.onKey(event);
