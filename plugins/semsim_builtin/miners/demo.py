@@ -41,7 +41,10 @@ FRAMES = {
     "cs": "{} .|Noviny napsaly , že {} .|Je už známo , že {} .|{} , jak se čekalo .|Málokdo věděl , že {} .",
 }
 ASIDES = {
-    "en": ["The plan was praised or criticized with no end of passion .", "Such firms are bought and sold all the time ."],
+    "en": [
+        "The plan was praised or criticized with no end of passion .",
+        "Such firms are bought and sold all the time .",
+    ],
     "cs": ["Každý ten plán pochválil nebo kritizoval .", "Na trhu se o tom mluví už dlouho ."],
 }
 ENDINGS = {"C": ("ex", "on", "al"), "P": ("ar", "man", "ik"), "T": ("ov", "in")}

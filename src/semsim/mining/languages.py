@@ -146,8 +146,7 @@ CZECH = Language(
             rf".*{ending}/.*(t|ci)/.*"
             for ending in ("l", "la", "lo", "l[iy]", "me", "te", "[mu]", "(jí|ou)", "[aáeíě]")
         ),
-        r".*(em|ou|ím)/.*/.*",
-        r".*(ů|ch)/.*/.*",
+        *(rf".*{ending}/.*/.*" for ending in ("(em|ou|ím)", "(ů|[^aáeéěiíouyýhm])", "ch", "(ům|ám)", "mi", "ovi", "é")),
     ],
     "že se na je v ve pro jako který které byl jsem podle nebo při",
 )

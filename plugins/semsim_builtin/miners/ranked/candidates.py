@@ -76,10 +76,11 @@ class Candidates:
         close = [set(near) for near in space.nearest[:, :CLOSE_NEIGHBOURS].tolist()]
         frames: dict[object, dict[int, list[Pattern]]] = {}
         for pattern in patterns:
-            for at, word in enumerate(pattern.words):
-                if rows[word] >= 0:
-                    frame = pattern.domain, pattern.forms[:at], pattern.forms[at + 1 :]
-                    frames.setdefault(frame, {}).setdefault(rows[word], []).append(pattern)
+            forms = tuple([pattern.forms[at] for at in pattern.core])
+            for place, at in enumerate(pattern.core):
+                if (row := rows[pattern.words[at]]) >= 0:
+                    frame = pattern.domain, forms[:place], forms[place + 1 :]
+                    frames.setdefault(frame, {}).setdefault(row, []).append(pattern)
         for fillers in frames.values():
             for row in fillers if len(fillers) > 1 else ():
                 for one, other in (
@@ -105,10 +106,13 @@ class Candidates:
         return self.found[first, second, inverse]
 
     def _is_substitution(self, one: Pattern, other: Pattern) -> bool:
-        if one.shape != other.shape:
+        if len(one.core) != len(other.core):
             return False
-        changed = [at for at, form in enumerate(one.forms) if form != other.forms[at]]
-        return len(changed) == 1 and self._inflection_at(one, changed[0]) == self._inflection_at(other, changed[0])
+        changed = [(a, b) for a, b in zip(one.core, other.core, strict=True) if one.forms[a] != other.forms[b]]
+        return len(changed) == 1 and all(
+            one.shape[a] == other.shape[b] and self._inflection_at(one, a) == self._inflection_at(other, b)
+            for a, b in changed
+        )
 
     def _can_replace(self, one: Pattern, other: Pattern, inverse: bool) -> bool:
         """Both are seen with several instances, and they attach to the sentence in the same way."""

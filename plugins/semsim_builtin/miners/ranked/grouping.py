@@ -30,7 +30,8 @@ def typicality(candidate: Candidate) -> float:
     fewer, more = sorted(len(pattern.instances) for pattern in (candidate.first, candidate.second))
     return (
         4 * candidate.score
-        + 2 * candidate.is_substitution
+        + candidate.is_substitution
+        + 2 * (candidate.first.shape == candidate.second.shape)
         + math.log(fewer)
         + 0.2 * math.log(more)
         + min(candidate.first.wholeness, candidate.second.wholeness)

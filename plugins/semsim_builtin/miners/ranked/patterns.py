@@ -19,6 +19,7 @@ ENDS_A_CLAUSE = re.compile(r"u*,[eD]*[bV](?!.*[pP]t?$)")
 
 STARTS_WITH_A_VERB = re.compile(r"[eD]*[bmV]")
 MAY_OPEN_A_CLAUSE = re.compile(r".*V[Neo]*t?")
+BEFORE_TITLES = re.compile(r"(.*[VpP])[AN]*N")
 PLACES_INSPECTED = 3
 
 
@@ -30,6 +31,8 @@ class Pattern:
     """A letter for each word."""
     words: tuple[int, ...]
     """Each one's place in `Words.names`, or 0 if it cannot be a keyword here."""
+    core: tuple[int, ...]
+    """Where the words are that matter: all but articles, words such as `also`, and the second entity's titles."""
     instances: dict[tuple[int, int], Couple] = attrs.field(factory=dict)
     inspected: int = 0
     whole: int = 0
@@ -68,8 +71,10 @@ def find_patterns(words: Words) -> list[Pattern]:
         context = ids[start : start + len(shape)]
         key = couple.domain, tuple([forms[word] for word in context])
         if key not in patterns:
-            meant = CONTENT if any(letter in CONTENT for letter in shape) else "P"
-            patterns[key] = Pattern(*key, shape, tuple([numbers[word] * (letters[word] in meant) for word in context]))
+            core = _core(shape, couple)
+            meant = CONTENT if any(shape[at] in CONTENT for at in core) else "P"
+            keywords = [numbers[word] * (shape[at] in meant and at in core) for at, word in enumerate(context)]
+            patterns[key] = Pattern(*key, shape, tuple(keywords), core)
         pattern = patterns[key]
         pattern.instances.setdefault((entities[couple.left], entities[couple.right]), couple)
         unwanted = rule(shape, couple.domain)
@@ -79,6 +84,15 @@ def find_patterns(words: Words) -> list[Pattern]:
                 before, after = letters[ids[place - 1]], letters[ids[place + couple.length]]
                 pattern.whole += before not in unwanted[0] and after not in unwanted[1]
     return list(patterns.values())
+
+
+def _core(shape: str, couple: Couple) -> tuple[int, ...]:
+    end = len(shape)
+    if (titled := BEFORE_TITLES.fullmatch(shape)) and all(
+        word.form[0].isupper() for word in couple.context[titled.end(1) :]
+    ):
+        end = titled.end(1)
+    return tuple([at for at in range(end) if shape[at] not in "te"])
 
 
 def _unwanted_neighbours(shape: str, domain: Domain) -> tuple[str, str] | None:

@@ -13,11 +13,42 @@ from semsim_builtin.miners.ranked.usage import Figures, Usage
 from semsim_builtin.miners.ranked.vectors import Space
 from semsim_builtin.miners.ranked.words import VERB_MARK, Words
 
-# Fitted by benchmarks/paraphrase_weights.py to model-labelled pairs.
-SUBSTITUTION = {"bias": 0.0, "far": -0.5, "same_places": 1.0}
+# Fitted by benchmarks/mining/weights.py to model-labelled pairs.
+SUBSTITUTION = {
+    "bias": -1.76,
+    "far": -0.27,
+    "close": 1.32,
+    "same_places": 0.37,
+    "same_passages": 0.3,
+    "same_company": 0.44,
+    "same_stories": 0.69,
+    "joined": -0.56,
+    "opposed": -2.75,
+    "other_prefix": -2.23,
+    "verb": 0.33,
+    "common": 0.06,
+    "support_share": 3.95,
+    "same_object": 0.33,
+    "context": 0.13,
+    "title": -1.18,
+    "adjective": -1.19,
+}
 """For patterns that differ in one word."""
-REWORDING = {"bias": 0.0, "shared": 1.0}
+REWORDING = {
+    "bias": -0.31,
+    "shared": -0.19,
+    "shared_several": 1.04,
+    "shared_share": 0.92,
+    "support_share": 1.84,
+    "inverse": -1.27,
+    "far": -0.38,
+    "same_places": 0.38,
+    "joined": -1.02,
+    "title": -0.34,
+}
 """For any patterns that share instances."""
+
+NEGATING_PREFIXES = ("ne", "un", "non", "non-", "dis")
 
 
 def score(candidates: Sequence[Candidate], measures: Mapping[str, Figures]) -> None:
@@ -27,6 +58,7 @@ def score(candidates: Sequence[Candidate], measures: Mapping[str, Figures]) -> N
         for weights in (SUBSTITUTION, REWORDING)
     )
     best = np.maximum(substitution * measures["substitution"], rewording * (measures["shared"] > 0))
+    best *= 1 - measures["negated"]
     for candidate, probability in zip(candidates, best.tolist(), strict=True):
         candidate.score = probability
 
@@ -49,11 +81,9 @@ def measure(candidates: Candidates, words: Words, space: Space) -> dict[str, Fig
             "shared": math.log1p(shared),
             "shared_several": math.log(len(candidate.shared) or 1),
             "shared_share": math.sqrt(shared / math.sqrt((chances[first] + 2) * (chances[second] + 2))),
-            "support": math.log1p(support),
             "support_share": math.sqrt(support / math.sqrt((chances[head[0]] + 3) * (chances[head[1]] + 3))),
             "same_object": not fillers(first, 1).isdisjoint(fillers(second, int(not candidate.inverse))),
-            "context": min(len(first.forms), len(second.forms), 4),
-            "more_words": sum(map(len, candidate.keywords)) - 2,
+            "context": min(len(first.core), len(second.core), 4),
             "title": _is_title(first) or _is_title(second),
             "adjective": first.shape[first.words.index(head[0])] in "AP",
         }
@@ -74,11 +104,11 @@ def _of_words(first: np.ndarray, second: np.ndarray, words: Words, space: Space)
         "same_places": np.log1p(100 * places / chances),
         "same_passages": np.log1p(usage.same_places(2)[0]),
         "same_company": np.sqrt(usage.same_company()),
-        "same_grammar": usage.same_grammar(),
         "same_stories": usage.same_stories(),
         "joined": np.log1p(300 * joined),
         "opposed": opposed,
         "other_prefix": np.array([_differ_in_prefix(*pair) for pair in names], float),
+        "negated": np.array([_is_negation(*sorted(pair, key=len)) for pair in names], float),
         "verb": np.array([name.endswith(VERB_MARK) for name, _ in names], float),
         "common": np.log((np.maximum(words.counts[first], words.counts[second]) + 1) / len(words.sample.ids) * 1e4),
     }
@@ -91,7 +121,11 @@ def _closest_words(candidate: Candidate, space: Space) -> tuple[int, int]:
 
 def _is_title(pattern: Pattern) -> bool:
     """Offices are written with a capital, and one person holds several of them in turn."""
-    return any(token.form[:1].isupper() for token in pattern.example.context)
+    return any(pattern.example.context[at].form[:1].isupper() for at in pattern.core)
+
+
+def _is_negation(shorter: str, longer: str) -> bool:
+    return longer.removesuffix(shorter) in NEGATING_PREFIXES
 
 
 def _differ_in_prefix(one: str, other: str) -> bool:

@@ -51,16 +51,12 @@ class Usage:
 
     def same_company(self) -> Figures:
         """The cosine of their associations (PPMI) with the content words on each side."""
-        counts = self._by_sides(self.telling[self.order - 1] + 1, self.telling[self.order + 1] + 1).tocoo()
+        counts = sparse.hstack([self._matrix(self.telling[self.order + side] + 1) for side in (-1, 1)], format="coo")
         background = counts.sum(0) ** 0.75
         ratio = counts.data / counts.sum(1)[counts.row] / (background[counts.col] / background.sum())
         counts.data = np.maximum(np.log(ratio), 0) * np.log1p(counts.data)
-        return self._cosines(counts.tocsr())
-
-    def same_grammar(self) -> Figures:
-        """How alike the very next tokens on each side are (the Bhattacharyya coefficient)."""
-        before, after = (self.words.lemmas[self.ids[self.places + offset]] for offset in (-1, 1))
-        return self._cosines(self._by_sides(before, after).sqrt())
+        lengths = np.sqrt(counts.multiply(counts).sum(1)) + 1e-9
+        return self._products(counts.tocsr()) / lengths[self.first] / lengths[self.second]
 
     def same_stories(self) -> Figures:
         """How much more often than by chance they are in one story but not one sentence, as a logarithm.
@@ -104,13 +100,6 @@ class Usage:
     def _matrix(self, columns: NDArray[np.integer]) -> sparse.csr_array:
         shape = len(self.words.names), int(columns.max(initial=0)) + 1
         return sparse.csr_array((np.ones(len(columns), np.float32), (self.rows, columns)), shape)
-
-    def _by_sides(self, before: NDArray[np.integer], after: NDArray[np.integer]) -> sparse.csr_array:
-        return sparse.hstack([self._matrix(before), self._matrix(after)], format="csr")
-
-    def _cosines(self, matrix: sparse.csr_array) -> Figures:
-        lengths = np.sqrt(matrix.multiply(matrix).sum(1)) + 1e-9
-        return self._products(matrix) / lengths[self.first] / lengths[self.second]
 
     def _products(self, matrix: sparse.csr_array) -> Figures:
         sizes = np.diff(matrix.indptr)

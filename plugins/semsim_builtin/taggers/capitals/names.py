@@ -44,14 +44,15 @@ class Names:
     def spans(self) -> Iterator[tuple[int, int]]:
         tokens, ids = self.text.tokens, self.text.ids
         telling, elsewhere = zip(*map(self._kinds, tokens, self.telling_counts.tolist()), strict=True)
-        kinds = np.where(self.is_telling, letters(telling)[ids], letters(elsewhere)[ids]).tobytes()
-        spans = [match.span() for match in RUNS.finditer(kinds) if match.end() - match.start() <= LONGEST_RUN]
+        kinds = np.where(self.is_telling, letters(telling)[ids], letters(elsewhere)[ids])
         lemmas = Numbering[str]()
         words = lemmas.of(
             self.lemma(token) if capital else token.lemma
             for token, capital in zip(tokens, self.is_capitalised.tolist(), strict=True)
-        )[ids].data
-        runs = [tuple(words[start:end]) for start, end in spans]
+        )[ids]
+        kinds[_open_heads(kinds, words)] = ord("A")
+        spans = [match.span() for match in RUNS.finditer(kinds.tobytes()) if len(match[0]) <= LONGEST_RUN]
+        runs = [tuple(words[start:end].tolist()) for start, end in spans]
         can_be_title = {
             lemmas[self.lemma(token)]
             for token, kind in zip(tokens, telling, strict=True)
@@ -127,6 +128,14 @@ class Names:
             for flags in (is_small, self.is_capitalised)
         )
         return np.repeat((small == 0) & (capitalised >= 5), np.diff(ends, append=len(self.text.ids)))
+
+
+def _open_heads(kinds: NDArray[np.uint8], words: NDArray[np.int32]) -> NDArray[np.intp]:
+    """The places of Czech nouns such as Ministerstvo, which a plain noun or adjective mostly follows."""
+    places = np.flatnonzero(kinds == ord("C"))
+    is_continued = np.isin(kinds[places + 1], letters("an"))
+    continued, uses = np.bincount(words[places], is_continued), np.bincount(words[places])
+    return places[is_continued & (continued > np.maximum(0.6 * uses, 2))[words[places]]]
 
 
 class _Splitter:
