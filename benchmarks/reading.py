@@ -17,9 +17,9 @@ import re
 import subprocess
 import sys
 import tempfile
-import time
 from pathlib import Path
 
+from processes import measure
 from xopen import xopen
 
 ENCODE = """
@@ -57,17 +57,9 @@ CLEANERS = {
 DUMP_COPIES = 4
 
 
-def measure(label, code, cache=None):
-    with tempfile.TemporaryDirectory(dir=".") as empty:
-        environment = os.environ | {"SEMSIM_CACHE": cache or empty}
-        started = time.perf_counter()
-        child = subprocess.Popen([sys.executable, "-c", code], env=environment, stdout=subprocess.PIPE, text=True)
-        output = child.stdout.read().strip()
-        _, status, usage = os.wait4(child.pid, 0)
-        wall, cpu = time.perf_counter() - started, usage.ru_utime + usage.ru_stime
-    if status:
-        sys.exit(f"{label} failed")
-    print(f"{label:<34} {wall:6.1f} s {cpu:6.1f} s of CPU {usage.ru_maxrss / 1024:6.0f} MB   {output}", flush=True)
+def report(label, code, cache=None):
+    cost = measure("-c", code, **({"SEMSIM_CACHE": cache} if cache else {}))
+    print(f"{label:<34} {cost}   {cost.output}", flush=True)
 
 
 def encoding(corpus, stages=()):
@@ -88,13 +80,13 @@ def formats(corpus):
             text.write(line)
             print(json.dumps({"id": number, "text": line.strip()}, ensure_ascii=False), file=records)
             rows.writerow([number, line.strip()])
-    measure("as given", encoding(repr(str(corpus))), "kept")
-    measure("as given, from the cache", encoding(repr(str(corpus))), "kept")
+    report("as given", encoding(repr(str(corpus))), "kept")
+    report("as given, from the cache", encoding(repr(str(corpus))), "kept")
     for name in ("a.txt", "a.jsonl", "a.csv"):
-        measure(name, encoding(repr(name)))
-    measure("a generator of texts", encoding("open('a.txt')"))
-    measure("a generator of token lists", encoding("map(str.split, open('a.txt'))"))
-    measure("semsim.prepare to a file", f"import semsim; semsim.prepare({str(corpus)!r}, 'out.txt')")
+        report(name, encoding(repr(name)))
+    report("a generator of texts", encoding("open('a.txt')"))
+    report("a generator of token lists", encoding("map(str.split, open('a.txt'))"))
+    report("semsim.prepare to a file", f"import semsim; semsim.prepare({str(corpus)!r}, 'out.txt')")
 
 
 def scale(corpus):
@@ -102,16 +94,16 @@ def scale(corpus):
         with Path("a.txt").open("w") as file:
             for _ in range(times):
                 file.writelines(lines_of(corpus))
-        measure(f"{times} times", encoding("'a.txt'"))
+        report(f"{times} times", encoding("'a.txt'"))
 
 
 def phrases(corpus):
     prepare = f"import semsim; semsim.prepare({str(corpus)!r}, 'tokens.txt')"
     subprocess.run([sys.executable, "-c", prepare], env=os.environ | {"SEMSIM_CACHE": "kept"}, check=True)
-    measure("no phrases", encoding("'tokens.txt'"))
-    measure("one pass", encoding("'tokens.txt'", [{"phrases": {"thresholds": 100, "punctuation": True}}]))
-    measure("the default two passes", encoding("'tokens.txt'", ["phrases"]))
-    measure("gensim, one pass", GENSIM_PHRASES)
+    report("no phrases", encoding("'tokens.txt'"))
+    report("one pass", encoding("'tokens.txt'", [{"phrases": {"thresholds": 100, "punctuation": True}}]))
+    report("the default two passes", encoding("'tokens.txt'", ["phrases"]))
+    report("gensim, one pass", GENSIM_PHRASES)
 
 
 def wiki(dump):
@@ -119,9 +111,9 @@ def wiki(dump):
     streams = [bz2.compress(start), bz2.compress(pages) * DUMP_COPIES, bz2.compress(end)]
     Path("dump.xml.bz2").write_bytes(b"".join(streams))
     print(f"{DUMP_COPIES * len(pages) / 1e6:.0f} MB of XML")
-    measure("semsim", OUR_WIKI)
+    report("semsim", OUR_WIKI)
     for name, clean in CLEANERS.items():
-        measure(name, THEIR_WIKI.format(clean=clean))
+        report(name, THEIR_WIKI.format(clean=clean))
 
 
 def main():
@@ -132,7 +124,7 @@ def main():
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
         os.chdir(folder)
-        measure("start-up, with any compiling", encoding("['a b'] * 9", ["phrases"]))
+        report("start-up, with any compiling", encoding("['a b'] * 9", ["phrases"]))
         cases[arguments.case](arguments.path)
 
 

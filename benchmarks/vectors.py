@@ -6,12 +6,12 @@ The full size needs 12 GB of disk, and gensim's text cases take minutes.
 """
 
 import argparse
-import os
 import subprocess
 import sys
 import tempfile
-import time
 from typing import NamedTuple
+
+from processes import measure
 
 SEMSIM = "import semsim; model = semsim.load('model.safetensors')"
 GENSIM = "from gensim.models import KeyedVectors"
@@ -44,12 +44,6 @@ class Case(NamedTuple):
     repeats: int = 1
 
 
-class Cost(NamedTuple):
-    seconds: float
-    cpu_seconds: float
-    megabytes: float
-
-
 def cases(last_word: str) -> list[Case]:
     read, query = f"; model['{last_word}'].sum()", f"; model.most_similar('{last_word}')"
     mapped = f"{GENSIM}; model = KeyedVectors.load('model.kv', mmap='r')"
@@ -66,15 +60,6 @@ def cases(last_word: str) -> list[Case]:
     return found
 
 
-def measure(script: str, folder: str) -> Cost:
-    start = time.perf_counter()
-    with subprocess.Popen([sys.executable, "-c", script], cwd=folder) as process:
-        _, status, usage = os.wait4(process.pid, 0)
-    if status:
-        sys.exit(f"failed: {script}")
-    return Cost(time.perf_counter() - start, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024)
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("--words", type=int, default=1_000_000)
@@ -83,11 +68,12 @@ def main() -> None:
     arguments = parser.parse_args()
     print("| case | semsim | gensim | ratio | CPU seconds | peak MB |\n|---|---|---|---|---|---|")
     with tempfile.TemporaryDirectory() as folder:
-        measure(PREPARE.format(**vars(arguments)), folder)
+        measure("-c", PREPARE.format(**vars(arguments)), folder=folder)
         for case in cases(f"slovíčko{arguments.words - 1}"):
             if case.group in arguments.only.split(","):
                 ours, theirs = (
-                    min(measure(script, folder) for _ in range(case.repeats)) for script in (case.ours, case.theirs)
+                    min(measure("-c", script, folder=folder) for _ in range(case.repeats))
+                    for script in (case.ours, case.theirs)
                 )
                 print(
                     f"| {case.name} | {ours.seconds:.3g} s | {theirs.seconds:.3g} s"

@@ -65,6 +65,7 @@ class Encoder:
         if self._runs.count > MAX_REMEMBERED_RUNS:
             self._runs = Interner()
         first_new = self._runs.count
+        block = block.replace("\N{NO-BREAK SPACE}", " ")  # a line of nothing else is an empty line
         text = block if self._tokenizer.wordwise else self._tokenizer.separate(block)
         ids = self._runs.intern(text.encode(errors="ignore"))  # only a lone surrogate cannot be encoded
         return _Runs(ids, first_new, self._runs.lines_from(first_new))

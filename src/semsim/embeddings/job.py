@@ -63,7 +63,7 @@ class EmbeddingJob(TokenizedInput, Job):
     def run(self, context: Context) -> Outcome:
         for evaluator in self.evaluate:
             evaluator.prepare()
-        start = self.training.start_from and WarmStart.open(self.training.start_from, context)
+        start = WarmStart.open(self.training.start_from, context) if self.training.start_from else None
         session = self._session(start, context)
         plan, vocabulary = session.plan, session.vocabulary
 
@@ -113,8 +113,8 @@ class EmbeddingJob(TokenizedInput, Job):
             fit_learners(self.model.inputs, corpus, context)
         training = self.training
         with context.stage("vocabulary") as progress:
-            only = training.vocabulary and read_words(training.vocabulary.file())
-            earlier = start and start.word_counts()
+            only = read_words(training.vocabulary.file()) if training.vocabulary else None
+            earlier = start.word_counts() if start else None
             vocabulary = count_vocabulary(
                 corpus, training.min_count, training.max_vocabulary, only=only, earlier=earlier
             )
@@ -142,7 +142,7 @@ class EmbeddingJob(TokenizedInput, Job):
             counts=vocabulary.all_time_counts,
             tokenizer=Frozen.of(self.tokenizer, context.registry),
             stages=[Frozen.of(stage, context.registry) for stage in self.stages],
-            stemmer=stemmer and Frozen.of(stemmer, context.registry),
+            stemmer=Frozen.of(stemmer, context.registry) if stemmer else None,
             composer=PieceSum.of(plan, weights, context.registry),
         )
 

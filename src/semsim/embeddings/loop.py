@@ -45,11 +45,22 @@ class TrainingLoop:
     def total_tokens(self) -> int:
         return int(self.vocabulary.counts.sum()) * self.training.epochs * len(self.plan.phases)
 
+    def prepare(self) -> list[ChunkTrainer]:
+        """The trainers of the current phase, compiled and ready for threads."""
+        chunk = self.schedule[min(self.state.chunks_done, len(self.schedule) - 1)]
+        if chunk.phase not in self._trainers:
+            arguments = self.state.weights, self.corpus, self.vocabulary, self.training
+            trainers = [self.training.trainer.prepare(step, *arguments) for step in self.plan.phases[chunk.phase].steps]
+            for trainer in trainers:
+                trainer(attrs.evolve(chunk, slices=chunk.slices[:4], rate=0.0))
+            self._trainers = {chunk.phase: trainers}
+        return self._trainers[chunk.phase]
+
     def advance(self, until: int, should_pause: Callable[[], bool], progress: StageProgress) -> None:
         """Train towards chunk `until`. On return no thread is at work, and `state` is exact."""
         phase, in_phase = divmod(self.state.chunks_done, self.schedule.chunks_a_phase)
         until = min(until, (phase + 1) * self.schedule.chunks_a_phase)
-        trainers = self._trainers.get(phase) or self._prepare(phase)
+        trainers = self.prepare()
         if in_phase == 0:
             for source, words in self.plan.phases[phase].handovers:
                 self.state.weights[words.name][:] = source.pieces.sums(self.state.weights[source.name])
@@ -64,12 +75,6 @@ class TrainingLoop:
             if len(self.corpus.tokens) > LARGE_CORPUS_TOKENS:
                 self.corpus.release_pages()
         self.state.seconds += time.perf_counter() - started
-
-    def _prepare(self, phase: int) -> list[ChunkTrainer]:
-        arguments = self.state.weights, self.corpus, self.vocabulary, self.training
-        trainers = [self.training.trainer.prepare(step, *arguments) for step in self.plan.phases[phase].steps]
-        self._trainers = {phase: trainers}
-        return trainers
 
     def _train(
         self, numbers: range, trainers: Sequence[ChunkTrainer], should_pause: Callable[[], bool]

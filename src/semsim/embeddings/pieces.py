@@ -12,6 +12,13 @@ from numpy.typing import NDArray
 from semsim.errors import SemsimError
 from semsim.protocols import Decomposer
 
+MOST_PIECES = 128
+
+
+def counted_pieces(pieces: Sequence[str]) -> list[str]:
+    """A word's first distinct pieces. The full sum for `hahaha…` or a very long token would wreck training."""
+    return list(dict.fromkeys(pieces))[:MOST_PIECES]
+
 
 @attrs.frozen(eq=False)
 class Pieces:
@@ -36,7 +43,7 @@ class Pieces:
         for pieces in decomposer.pieces_of_all(words):
             if isinstance(pieces, str):
                 raise SemsimError(f"the decomposer {name} must return a list of strings, not a string")
-            ids.extend(map(numbers.__getitem__, pieces))
+            ids.extend(map(numbers.__getitem__, counted_pieces(pieces)))
             starts.append(len(ids))
         if len(starts) != len(words) + 1 or not all(isinstance(piece, str) for piece in numbers):
             raise SemsimError(f"the decomposer {name} must return one list of strings for each word")

@@ -46,6 +46,8 @@ class TrainingSession:
         loop = TrainingLoop(self.plan, self.corpus, self.vocabulary, self.training, state)
         chunks, points = len(loop.schedule), self.training.curve_points
         stops = sorted({max(1, chunks * point // points) for point in range(1, points + 1)})
+        with self.context.stage("set up trainer"):
+            loop.prepare()
         with self.context.stage("train", loop.total_tokens, "words") as progress:
             for number, stop in enumerate(stops or [chunks]):
                 while state.chunks_done < stop:

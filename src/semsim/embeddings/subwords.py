@@ -8,6 +8,7 @@ import attrs
 import numpy as np
 from numpy.typing import NDArray
 
+from semsim.embeddings.pieces import counted_pieces
 from semsim.embeddings.plan import Plan, Weights, width_of
 from semsim.frozen import Frozen
 from semsim.protocols import Composer, Decomposer
@@ -27,7 +28,7 @@ class PieceTable:
         return {name: row for row, name in enumerate(unpack_strings(self.packed_names))}
 
     def known_pieces(self, word: str) -> list[str]:
-        return [piece for piece in self.decomposer.component.pieces(word) if piece in self.rows]
+        return [piece for piece in counted_pieces(self.decomposer.component.pieces(word)) if piece in self.rows]
 
 
 class PieceSum(Composer):

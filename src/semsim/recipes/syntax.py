@@ -1,7 +1,7 @@
 """YAML as recipes use it: the scalars of YAML 1.2, no repeated keys, and bounded size."""
 
 import re
-from typing import Any, ClassVar
+from typing import Any
 
 import yaml
 
@@ -22,8 +22,6 @@ SCALARS = {
 
 
 class _Loader(yaml.SafeLoader):
-    yaml_implicit_resolvers: ClassVar[dict[Any, Any]] = {}
-
     def __init__(self, text: str) -> None:
         super().__init__(text)
         self._depth = 0
@@ -54,15 +52,16 @@ class _Dumper(yaml.SafeDumper):
         return True
 
 
+_Loader.yaml_implicit_resolvers = {}
 for _tag, _pattern in SCALARS.items():
     for _cls in (_Loader, _Dumper):
-        _cls.add_implicit_resolver(f"tag:yaml.org,2002:{_tag}", re.compile(f"^(?:{_pattern})$"), None)  # type: ignore[no-untyped-call]
+        _cls.add_implicit_resolver(f"tag:yaml.org,2002:{_tag}", re.compile(f"^(?:{_pattern})$"), None)
 
 
 def parse_yaml(text: str, origin: str) -> Any:
     try:
         # Text pasted from a web page often has no-break spaces, which YAML would keep in keys.
-        return yaml.load(text.replace("\N{NO-BREAK SPACE}", " "), _Loader)  # type: ignore[arg-type]
+        return yaml.load(text.replace("\N{NO-BREAK SPACE}", " "), _Loader)
     except yaml.MarkedYAMLError as error:
         line = f", line {error.problem_mark.line + 1}" if error.problem_mark else ""
         raise OptionError(f"{origin}{line}: {error.problem}") from error

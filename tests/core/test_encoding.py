@@ -1,0 +1,102 @@
+import os
+import threading
+from concurrent.futures import ThreadPoolExecutor
+
+import attrs
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from semsim.cache import cached
+from semsim.context import Context
+from semsim.corpus import encoder
+from semsim.corpus.encoded import DOCUMENT_END, LINE_END
+from semsim.protocols import Tokenizer
+from semsim.recipes.building import build
+from semsim.registry import installed
+from semsim.runner import build_job
+
+MARKS = {LINE_END: "\n", DOCUMENT_END: "\n\n"}
+
+
+@attrs.frozen
+class Pairs(Tokenizer):
+    """Looks across spaces."""
+
+    def separate(self, text):
+        return text.replace("a b", "a_b")
+
+
+def encode(tokenizer, pieces):
+    encoding = encoder.Encoder(tokenizer)
+    ids = np.concatenate(list(encoding.encode(pieces)))
+    words = encoding.words()
+    return [MARKS.get(token) or words[token] for token in ids.tolist()]
+
+
+def encode_plainly(tokenizer, text):
+    tokens, mark = [], None
+    for line in text.split("\n"):
+        if not line.strip():
+            mark = "\n\n"
+        if words := tokenizer.tokenize(line.replace("\xa0", " ")):
+            tokens += [mark, *words] if tokens and mark else words
+            mark = None if tokenizer.joins_lines else "\n"
+    return [*tokens, "\n\n"] if tokens else []
+
+
+@pytest.mark.parametrize("name", ["partial", "complete", "whitespace", "pairs"])
+@given(st.lists(st.text("abČ.$ \t\n\n\xa0", max_size=30), max_size=8), st.integers(3, 40))
+def test_the_encoder_equals_tokenizing_line_by_line(name, pieces, block):
+    tokenizer = Pairs() if name == "pairs" else build(Tokenizer, name, installed())
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(encoder, "BLOCK_CHARACTERS", block)
+        patch.setattr(encoder, "MAX_REMEMBERED_RUNS", 5)
+        assert encode(tokenizer, pieces) == encode_plainly(tokenizer, "".join(pieces))
+
+
+def test_many_distinct_words_keep_their_ids():
+    words = [f"w{number * 7919 % 200_003}" for number in range(300_000)]
+    assert encode(build(Tokenizer, "partial", installed()), [" ".join(words)])[:-1] == words
+
+
+def prepared(path):
+    return build_job("word2vec", str(path), {}, installed()).prepare_corpus(Context())
+
+
+def test_an_edit_that_keeps_size_and_time_misses_the_cache(tmp_path):
+    (path := tmp_path / "corpus.txt").write_text("jedna dva")
+    assert prepared(path).words == ["jedna", "dva"]
+    status = path.stat()
+    path.write_text("jedna tri")
+    os.utime(path, ns=(status.st_atime_ns, status.st_mtime_ns))
+    assert prepared(path).words == ["jedna", "tri"]
+
+
+def test_a_corpus_is_encoded_once(tmp_path, monkeypatch):
+    (path := tmp_path / "corpus.txt").write_text("jen jednou")
+    first = prepared(path)
+    monkeypatch.delattr(encoder, "Encoder")
+    assert prepared(path).key == first.key
+
+
+def test_runs_that_fill_one_cache_entry_at_once_both_get_it_whole():
+    both_writing = threading.Barrier(2)
+
+    def fill(folder):
+        (folder / "first").write_text("1")
+        both_writing.wait()
+        (folder / "second").write_text("2")
+
+    with ThreadPoolExecutor(2) as pool:
+        one, other = pool.map(lambda _: cached("test", "race", fill), range(2))
+    assert one == other and sorted(path.name for path in one.iterdir()) == ["first", "second"]
+
+
+def test_processes_that_share_a_cache_get_the_same_model(start_process, topic_corpus, tmp_path):
+    environment = os.environ | {"SEMSIM_CACHE": str(tmp_path / "cache")}
+    arguments = "run", "wordstem", "--corpus", topic_corpus, "--set", "training.threads=1", "--set", "model.dim=8"
+    processes = [start_process(*arguments, "--out", tmp_path / name, env=environment) for name in "ab"]
+    assert [process.wait() for process in processes] == [0, 0]
+    assert (tmp_path / "a" / "model.safetensors").read_bytes() == (tmp_path / "b" / "model.safetensors").read_bytes()
