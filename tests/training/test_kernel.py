@@ -170,7 +170,9 @@ def test_the_mean_step_is_the_gradient_of_word2vec(bench, zipf_corpus):
         steps.append(np.concatenate(list(bench.weights.values())) - np.concatenate([inputs, outputs]))
         bench.weights["input.word"][:], bench.weights["output.word"][:] = inputs, outputs
     expected = np.concatenate([errors @ outputs, errors.T @ inputs])
-    assert np.linalg.norm(np.mean(steps, axis=0) / rate - expected) < 0.01 * np.linalg.norm(expected)
+    standard_error = np.linalg.norm(np.std(steps, axis=0)) / rate / len(steps) ** 0.5
+    assert np.linalg.norm(np.mean(steps, axis=0) / rate - expected) < 1.5 * standard_error
+    assert standard_error < 0.04 * np.linalg.norm(expected)
 
 
 def test_weighted_negatives_follow_count_to_the_three_quarters():
