@@ -82,9 +82,8 @@ def inflections(data: Path) -> None:
 
     wanted = pairs(gold.get)
     for name, lemma in (("capitals", ours.get), ("simplemma alone", lambda form: simplemma.lemmatize(form, "cs"))):
-        print(
-            f"BSNLP, {len(forms):,} forms, {name}: {figures(len(pairs(lemma) & wanted), len(pairs(lemma)), len(wanted))}"
-        )
+        found = pairs(lemma)
+        print(f"BSNLP, {len(forms):,} forms, {name}: {figures(len(found & wanted), len(found), len(wanted))}")
 
 
 if __name__ == "__main__":

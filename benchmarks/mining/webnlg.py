@@ -69,7 +69,7 @@ def main(data: Path) -> None:
             right = {pair for pair, is_right in found.items() if is_right}
             print(
                 f"{name}: {len(found):,} pairs, precision {len(right) / max(len(found), 1):.1%}, "
-                f"recall {len(right) / len(wanted):.1%}, of repeated phrases {len(right & repeated) / len(repeated):.1%}"
+                f"recall {len(right) / len(wanted):.1%}, of repeated {len(right & repeated) / len(repeated):.1%}"
             )
 
 

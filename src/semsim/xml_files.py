@@ -21,7 +21,7 @@ ESCAPES = {"&": "&amp;", "<": "&lt;", ">": "&gt;", '"': "&quot;", "\t": "&#9;", 
 
 def escape(text: str) -> str:
     """`text` for an element or an attribute. What XML cannot hold becomes U+FFFD."""
-    return NEEDS_ESCAPE.sub(lambda match: ESCAPES.get(match[0], "\ufffd"), text)
+    return text if text.isalnum() else NEEDS_ESCAPE.sub(lambda match: ESCAPES.get(match[0], "\ufffd"), text)
 
 
 def write_xml(path: Path, pieces: Iterable[str], encoding: str = "UTF-8") -> None:

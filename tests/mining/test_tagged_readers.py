@@ -114,7 +114,7 @@ def test_conllu(saved, feats, misc, expected):
     "line",
     [
         "The/0 Supreme/noun.group Court/noun.group sentenced/verb.communication Tommy/noun.person",
-        "s1\tThe DT 0\tSupreme NNP B-noun.group\tCourt NNP I-noun.group\tsentenced VBD B-verb.x\tTommy NNP B-noun.person",
+        "s1\tThe DT 0\tSupreme NNP B-noun.group\tCourt NNP I-noun.group\tsentenced VBD 0\tTommy NNP B-noun.person",
         "The DT the 0 0\tSupreme NNP supreme B-noun.group B-E:ORGANIZATION:GOVERNMENT\tCourt NNP court I-noun.group "
         "I-E:ORGANIZATION:GOVERNMENT\tsentenced VBD sentence B-verb.x 0\tTommy NNP tommy B-noun.person B-E:PERSON",
     ],

@@ -4,6 +4,7 @@ semsim adds the optional attributes `tag`, and `before` and `after` for the rest
 """
 
 from collections.abc import Iterator, Sequence
+from itertools import chain
 from pathlib import Path
 from xml.etree.ElementTree import Element
 
@@ -21,40 +22,52 @@ from semsim.xml_files import children, escape, required, write_xml
 COUPLES_FILE = "couples.xml"
 VERSION = 1
 SIDES = ("left", "context", "right")
+PIECES = (' <couple count="{}" before="', "word", '" after="', "word", '">\n', *SIDES, " </couple>\n")
+COUPLES_AT_A_TIME = 4096
 MOST_TOKENS = 250_000_000
 """Reading repeats each couple as often as it was seen, so a small file could otherwise fill the memory."""
 
 
-class _Elements(dict[Token, str]):
-    def __init__(self, name: str) -> None:
-        self.name = name
+def write_couples(path: Path, couples: Sequence[Couple], text: TaggedText, encoding: str = "UTF-8") -> None:
+    batches = (couples[at : at + COUPLES_AT_A_TIME] for at in range(0, len(couples), COUPLES_AT_A_TIME))
+    elements = map(_Speller(text).elements, batches)
+    write_xml(path, chain([f'<couples version="{VERSION}">\n'], elements, ["</couples>\n"]), encoding)
 
-    def __missing__(self, token: Token) -> str:
+
+class _Speller:
+    """Writes many couples at once, from a table of each token as each of `PIECES`."""
+
+    def __init__(self, text: TaggedText) -> None:
+        self.text = text
+        self.table = np.empty(len(text.tokens) * len(PIECES), object)
+        self.is_filled = np.zeros(len(self.table), bool)
+
+    def elements(self, couples: Sequence[Couple]) -> str:
+        rows = [(each.places[0], len(each.left), len(each.context), len(each.right)) for each in couples]
+        start, left, context, right = np.array(rows).T
+        end = start + left + context + right
+        sentence = np.searchsorted(self.text.ends, start)
+        first = np.maximum(self.text.ends[sentence - 1] + 1, start - SURROUNDING_TOKENS)
+        last = np.minimum(self.text.ends[sentence], end + SURROUNDING_TOKENS)
+        zero, one = np.zeros_like(start), np.ones_like(start)
+        starts = np.column_stack([zero, first, zero, end, zero, start, start + left, end - right, zero]).ravel()
+        sizes = np.column_stack([one, start - first, one, last - end, one, left, context, right, one]).ravel()
+        offsets = np.cumsum(sizes) - sizes
+        ids = self.text.ids[np.repeat(starts - offsets, sizes) + np.arange(sizes.sum())]
+        cells = ids * np.int64(len(PIECES)) + np.repeat(np.tile(np.arange(len(PIECES)), len(couples)), sizes)
+        new = np.unique(cells[~self.is_filled[cells]])
+        self.table[new], self.is_filled[new] = list(map(self._spelling, new.tolist())), True
+        pieces = self.table[cells]
+        pieces[offsets[:: len(PIECES)]] = [PIECES[0].format(couple.count) for couple in couples]
+        return "".join(pieces.tolist())
+
+    def _spelling(self, cell: int) -> str:
+        token, piece = self.text.tokens[cell // len(PIECES)], PIECES[cell % len(PIECES)]
+        if piece not in SIDES:
+            return escape(token.form) + " " if piece == "word" else piece
         tag = f' tag="{escape(token.tag)}"' if token.tag else ""
         category = f' category="{escape(token.entity)}"' if token.entity != pdt_type(token.lemma) else ""
-        self[token] = f'  <{self.name} lemma="{escape(token.lemma)}" word="{escape(token.form)}"{tag}{category} />\n'
-        return self[token]
-
-
-def write_couples(path: Path, couples: Sequence[Couple], text: TaggedText, encoding: str = "UTF-8") -> None:
-    left, context, right = (_Elements(name).__getitem__ for name in SIDES)
-    forms = np.array([escape(token.form) for token in text.tokens], object)
-    starts = np.array([couple.places[0] for couple in couples], np.intp)
-    ends = starts + [couple.length for couple in couples]
-    sentences = np.searchsorted(text.ends, starts)
-    firsts = np.maximum(text.ends[sentences - 1] + 1, starts - SURROUNDING_TOKENS)
-    lasts = np.minimum(text.ends[sentences], ends + SURROUNDING_TOKENS)
-
-    def pieces() -> Iterator[str]:
-        yield f'<couples version="{VERSION}">\n'
-        for couple, first, last in zip(couples, firsts.tolist(), lasts.tolist(), strict=True):
-            words, start = forms.take(text.ids[first:last]).tolist(), couple.places[0] - first
-            before, after = " ".join(words[:start]), " ".join(words[start + couple.length :])
-            inside = "".join([*map(left, couple.left), *map(context, couple.context), *map(right, couple.right)])
-            yield f' <couple count="{len(couple.places)}" before="{before}" after="{after}">\n{inside} </couple>\n'
-        yield "</couples>\n"
-
-    write_xml(path, pieces(), encoding)
+        return f'  <{piece} lemma="{escape(token.lemma)}" word="{escape(token.form)}"{tag}{category} />\n'
 
 
 def read_couples(file: TextFile) -> TaggedText:

@@ -130,7 +130,8 @@ CZECH = Language(
         W.MODAL: "by bych bys bychom byste bude budou moci muset smět",
         W.NEGATION: "ne nikoli nikoliv nikdy žádný není nebýt nemít",
         W.PARTICLE: "také též taky již už ještě jen jenom pouze pak tak však totiž tedy prý asi právě zase opět "
-        "proto například vůbec dále stále zejména především nejen ovšem rovněž snad čili teda velmi tam tu zde tady teď nyní ano sice přece více",
+        "proto například vůbec dále stále zejména především nejen ovšem rovněž snad čili teda velmi tam tu "
+        "zde tady teď nyní ano sice přece více",
     },
     {
         W.NOUN: r"(.+t)(a|ě|e|i|í|u|y|ů|ům|em|ech)/\1|.*/.*(ost|dítě|iště)",

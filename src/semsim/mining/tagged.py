@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import chain, pairwise
 from pathlib import Path
 from typing import Generic, NamedTuple, Self, TypeVar
@@ -60,10 +60,9 @@ class TaggedText:
     @classmethod
     def of_items(cls, items: Iterable[K], parse: Callable[[K], Token | None]) -> Self:
         """Parse each distinct item, such as a line, once. One that gives None is left out."""
-        distinct, tokens = Numbering[K](), Numbering({SENTENCE_END: 0})
-        numbers = distinct.of(items)
-        parsed = np.array([-1 if token is None else tokens[token] for token in map(parse, distinct)], np.int32)
-        ids = parsed[numbers]
+        tokens = Numbering({SENTENCE_END: 0})
+        number = cache(lambda item: -1 if (token := parse(item)) is None else tokens[token])
+        ids = np.fromiter(map(number, items), np.int32)
         return cls(list(tokens), np.pad(ids[ids >= 0], 1))
 
     @classmethod

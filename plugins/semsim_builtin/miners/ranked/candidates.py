@@ -57,7 +57,8 @@ class Candidates:
             if not 1 < wordings <= MOST_WORDINGS or len(uses) > 3 * MOST_WORDINGS:
                 continue
             weight = 1 / (wordings - 1)
-            self.chances.update({part for pattern, _ in uses for part in (pattern, *pattern.keywords)})
+            self.chances.update({pattern for pattern, _ in uses})
+            self.chances.update({word for pattern, _ in uses for word in pattern.keywords})
             supported = set()
             for one, other in combinations(uses, 2):
                 keywords = _difference(one[0], other[0])

@@ -3,13 +3,13 @@
 import math
 from collections.abc import Mapping, Sequence
 from functools import cache
-from os.path import commonprefix
+from itertools import takewhile
 
 import numpy as np
 
 from semsim_builtin.miners.ranked.candidates import Candidate, Candidates
 from semsim_builtin.miners.ranked.patterns import Pattern
-from semsim_builtin.miners.ranked.usage import Figures, Usage
+from semsim_builtin.miners.ranked.usage import Figures, Ids, Usage
 from semsim_builtin.miners.ranked.vectors import Space
 from semsim_builtin.miners.ranked.words import VERB_MARK, Words
 
@@ -67,7 +67,7 @@ def measure(candidates: Candidates, words: Words, space: Space) -> dict[str, Fig
     """Each witness's figure for each candidate."""
     heads = np.array([_closest_words(candidate, space) for candidate in candidates], np.intp)
     pairs, which = np.unique(heads, axis=0, return_inverse=True)
-    measures = {name: figures[which] for name, figures in _of_words(*pairs.T, words, space).items()}
+    measures = {name: figures[which] for name, figures in _of_words(pairs[:, 0], pairs[:, 1], words, space).items()}
     fillers = cache(lambda pattern, side: {instance[side] for instance in pattern.instances})
 
     def of_phrases(candidate: Candidate, head: Sequence[int]) -> dict[str, float]:
@@ -92,7 +92,7 @@ def measure(candidates: Candidates, words: Words, space: Space) -> dict[str, Fig
     return measures | {name: np.array([row[name] for row in rows], float) for name in rows[0]}
 
 
-def _of_words(first: np.ndarray, second: np.ndarray, words: Words, space: Space) -> dict[str, Figures]:
+def _of_words(first: Ids, second: Ids, words: Words, space: Space) -> dict[str, Figures]:
     usage = Usage(words, first, second)
     places, chances = usage.same_places(1)
     joined, opposed = usage.contrast(space)
@@ -131,5 +131,5 @@ def _is_negation(shorter: str, longer: str) -> bool:
 def _differ_in_prefix(one: str, other: str) -> bool:
     """As `inflow` and `outflow` do."""
     one, other = one.removesuffix(VERB_MARK), other.removesuffix(VERB_MARK)
-    ending = len(commonprefix([one[::-1], other[::-1]]))
+    ending = sum(takewhile(bool, map(str.__eq__, reversed(one), reversed(other))))
     return ending >= 4 and ending >= 0.6 * min(len(one), len(other))

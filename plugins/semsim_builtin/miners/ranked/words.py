@@ -48,7 +48,7 @@ class Words:
 
     @cached_property
     def counts(self) -> NDArray[np.float64]:
-        return np.bincount(self.numbers, self.sample.counts, len(self.names))
+        return np.bincount(self.numbers, self.sample.counts, len(self.names)).astype(np.float64)
 
     def _letter(self, token: Token) -> str:
         if token.entity:

@@ -1,7 +1,7 @@
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from itertools import chain
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, islice
 from typing import Literal
 
 import attrs
@@ -21,6 +21,7 @@ STRUCTURE = re.compile(r"</?([A-Za-z]\w*)(\s[^\t]*)?/?>")
 SENTENCE_LIMITS = ("s", "p", "doc", "text")
 COMMENT = re.compile(r"# ?[\w.]+( ?=.*| [^\t]+ [^\t]+ [^\t]+ [^\t]+)")
 SAMPLE_LINES = 2000
+BLOCKS_IN_A_PART = 40
 FEWEST_ROWS = 3
 MOST_ROWS = 0.9
 """The share of a column's cells that tells what the column is."""
@@ -53,6 +54,7 @@ class Columns(TaggedReader):
 
     def read_tagged(self, file: TextFile) -> Iterator[TaggedText]:
         roles, first_line = self.columns, 1
+        lines: list[str] = []
 
         def parse(line: str) -> Token | None:
             if not (cells := _cells(line)):
@@ -69,13 +71,20 @@ class Columns(TaggedReader):
                 return None
             return labelled(*word, row["entity"]) if "entity" in row else from_pdt(*word, self.priority)
 
-        for lines in _parts(file):
-            roles = roles or _roles(_sample(lines[:SAMPLE_LINES]))
-            yield TaggedText.of_items(lines, parse)
-            first_line += len(lines)
+        def tracked(blocks: Iterable[list[str]]) -> Iterator[list[str]]:
+            nonlocal lines, first_line
+            for block in blocks:
+                first_line, lines = first_line + len(lines), block
+                yield block
+
+        rest = _blocks(file)
+        for first in rest:
+            roles = roles or _roles(_sample(first[:SAMPLE_LINES]))
+            blocks = tracked(chain([first], islice(rest, BLOCKS_IN_A_PART)))
+            yield TaggedText.of_items(chain.from_iterable(blocks), parse)
 
 
-def _parts(file: TextFile) -> Iterator[list[str]]:
+def _blocks(file: TextFile) -> Iterator[list[str]]:
     """The lines in lists that end where a sentence does."""
     held: list[str] = []
     for block in file.blocks():
