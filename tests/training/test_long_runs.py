@@ -12,6 +12,7 @@ import pytest
 import semsim
 from semsim import storage
 from semsim.embeddings.checkpoints import CHECKPOINT
+from semsim.embeddings.job import EmbeddingJob
 from semsim.events import StageAdvanced
 
 OFTEN = {"training.checkpoint_minutes": 1e-5}
@@ -51,7 +52,7 @@ def test_a_resumed_run_equals_an_unbroken_one(recipe, topic_corpus, small, tmp_p
     assert stored(tmp_path / "broken") == stored(tmp_path / "whole")
 
 
-def long_run(corpus, out, *extra, epochs=20):
+def long_run(corpus, out, *extra, epochs=60):
     settings = ["model.dim=20", "training.threads=1", f"training.epochs={epochs}", "training.checkpoint_minutes=0.0005"]
     return ["run", "word2vec", "--corpus", corpus, "--out", out, *(f"--set={text}" for text in settings), *extra]
 
@@ -81,9 +82,9 @@ def test_twenty_kills_lose_neither_the_earlier_run_nor_this_one(cli, start_proce
     earlier = {path: path.read_bytes() for path in run.iterdir()}
     for kill in range(20):
         process = start_process(*long_run(topic_corpus, run, "--resume" if kill else "--overwrite", epochs=150))
-        if kill % 4 == 0:
+        if kill % 2 == 0:
             wait_for_a_checkpoint(process, run)
-        time.sleep(rng.uniform(0, 0.1 if kill % 4 == 0 else 1.2))
+        time.sleep(rng.uniform(0, 0.06 if kill % 2 == 0 else 0.3))  # in training or saving; or while starting up
         process.kill()
         assert process.wait() == -signal.SIGKILL, process.stderr.read()
         assert all(path.read_bytes() == content for path, content in earlier.items())
@@ -142,6 +143,21 @@ def test_training_further_places_a_new_word_and_keeps_the_old(recipe, loss, topi
     for word in topics[-1]:  # not in the new text
         np.testing.assert_array_equal(new[word][:10], old[word][:10])
     assert new.counts.sum() == old.counts.sum() + 16_000
+
+
+def test_a_cap_on_the_vocabulary_never_drops_old_words(small, tmp_path):
+    semsim.run("word2vec", [["a", "b"] * 5], tmp_path, small)
+    options = small | {"training.start_from": tmp_path, "training.max_vocabulary": 3}
+    assert semsim.run("word2vec", [["c", "d"] * 50 + ["c", "a"]], overrides=options).index_to_key == ["c", "a", "b"]
+
+
+def test_a_stop_during_scoring_loses_no_training(topic_corpus, small, tmp_path, monkeypatch):
+    options = small | {"keep_checkpoint": False}
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr(EmbeddingJob, "_scored", lambda *_: signal.raise_signal(signal.SIGINT))
+        semsim.run("word2vec", topic_corpus, tmp_path, options)
+    semsim.run("word2vec", topic_corpus, tmp_path, options, resume=True, plugins=[At(1, pytest.fail)])
+    assert not list(tmp_path.rglob("checkpoint*"))
 
 
 def test_training_further_needs_the_same_shape(topic_corpus, small, tmp_path):

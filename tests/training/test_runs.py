@@ -10,6 +10,7 @@ import psutil
 import pytest
 
 import semsim
+from semsim.embeddings.schedule import Tally
 
 
 def test_one_thread_and_a_seed_give_the_same_bytes(topic_corpus, small, tmp_path):
@@ -37,6 +38,12 @@ def test_odd_vocabularies_train_at_the_default_rate(words, objective, loss):
     lines = np.random.default_rng(0).choice(words, (100, 12)).tolist()
     options = {"model.dim": 8, "training": {"objective": objective, "loss": loss, "sample": 0}}
     assert np.abs(semsim.run("wordgramprojected", lines, overrides=options).vectors).max() < 100
+
+
+def test_the_loss_keeps_counting_past_the_precision_of_float32(bench, topic_corpus, small):
+    bench = bench("word2vec", topic_corpus, small)
+    tally = bench.train(bench.schedule[0])
+    assert Tally(loss=2.0**36).plus(tally).loss - 2**36 == pytest.approx(tally.loss)
 
 
 def test_the_demo_runs_and_says_how_to_go_on(cli, tmp_path, monkeypatch):

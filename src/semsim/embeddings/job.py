@@ -73,8 +73,7 @@ class EmbeddingJob(TokenizedInput, Job):
         state = session.first_state(start)
         session.train(state, scores)
         with context.stage("save" if context.folder else "assemble"), deferred_interrupts():
-            if self.keep_checkpoint:
-                session.save_checkpoint(state)
+            session.save_checkpoint(state)  # even if not kept: a failure from here on must not cost the training
             model = self._model(plan, state.weights, vocabulary, context)
             if context.folder:
                 model.save(context.folder / MODEL_FILE, context.registry)

@@ -39,7 +39,7 @@ def count_vocabulary(
     only: Iterable[str] | None = None,
     earlier: Mapping[str, int] | None = None,
 ) -> Vocabulary:
-    """Choose the corpus's words by count, or those in `only`. An `earlier` model's words are all kept."""
+    """Choose the corpus's words by count, or those in `only`. An `earlier` model's words all stay, even past `max_size`."""
     words, counts = corpus.words, corpus.counts
     rank, chosen = counts, counts >= min_count
     if only is not None:
@@ -51,7 +51,10 @@ def count_vocabulary(
         rank = counts + np.fromiter((earlier.get(word, 0) for word in words), np.int64)
         chosen = np.pad(chosen, (0, len(words) - len(chosen))) | _among(words, earlier)
     ids = np.flatnonzero(chosen)
-    ids = ids[np.argsort(-rank[ids], kind="stable")][:max_size]
+    ids = ids[np.argsort(-rank[ids], kind="stable")]
+    if max_size:
+        is_new = ~_among(words, earlier)[ids] if earlier else np.ones(len(ids), np.bool_)
+        ids = ids[~is_new | (is_new.cumsum() <= max_size - len(earlier or ()))]
     if (found := np.count_nonzero(counts[ids])) < 2:
         cause = f"occur at least {min_count} times" if only is None else "are in training.vocabulary"
         raise SemsimError(

@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
+from itertools import zip_longest
 from pathlib import Path
 
 import attrs
@@ -67,8 +68,9 @@ class _EarlierRun(WarmStart):
 
     def restore(self, parts: Sequence[Pluggable], registry: Registry) -> bool:
         earlier = [Frozen[Pluggable](Pluggable, state) for state in self._lineage["parts"]]
-        if [frozen.state["recipe"] for frozen in earlier] != describe(parts, registry):
-            raise self._mismatch("another tokenizer, other stages or other inputs")
+        for old, new in zip_longest([frozen.state["recipe"] for frozen in earlier], describe(parts, registry)):
+            if old != new:
+                raise self._mismatch(f"{old or 'nothing'} where this recipe has {new or 'nothing'}")
         for frozen, part in zip(earlier, parts, strict=True):
             frozen.teach(part)
         return True
