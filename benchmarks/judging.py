@@ -8,11 +8,11 @@ It needs playwright, and Chromium on PATH.
 import argparse
 import os
 import random
-import shutil
 import statistics
 import subprocess
 import sys
 import tempfile
+import threading
 import time
 from contextlib import contextmanager
 from pathlib import Path
@@ -28,7 +28,14 @@ from semsim.mining.links import Area, Cluster, Evidence, Link, Phrase
 
 SEMSIM = [sys.executable, "-m", "semsim"]
 VERDICTS = 100
-OFFLINE = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
+OFFLINE = [
+    "--no-first-run",
+    "--disable-sync",
+    "--disable-gpu",
+    "--disable-quic",
+    "--disable-background-networking",
+    "--disable-component-update",
+]
 
 # From the key to the frame after the page's last change for it, which includes the write to disk and the next item.
 TIME_A_KEY = """async (key) => {
@@ -83,6 +90,22 @@ def server(*arguments, **options):
             process.kill()
 
 
+@contextmanager
+def chromium(profile):
+    """Playwright would start it in a process session of its own, which does not share this script's priority."""
+    command = ["chromium", "--headless", "--remote-debugging-port=0", f"--user-data-dir={profile}", *OFFLINE]
+    command += ["--no-sandbox"] * (os.geteuid() == 0)
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process, sync_playwright() as driver:
+        try:
+            address = next(line.split()[-1] for line in process.stderr if line.startswith("DevTools listening"))
+            threading.Thread(target=process.stderr.read, daemon=True).start()
+            browser = driver.chromium.connect_over_cdp(address)
+            browser.new_page().close()  # let the browser finish starting
+            yield browser
+        finally:
+            process.terminate()
+
+
 def time_page(browser, name, path):
     with server(path) as (address, start_up, _):
         page = browser.new_page()
@@ -110,8 +133,7 @@ def time_pages(folder, count):
             part.correct = True
     prejudge(folder / "links.xml", "paraphrases", list(LinkTask(links).answers_in_file().items()))
     write_paraphrases(folder / "large.xml", made_up_links(1, phrases=1000))
-    with sync_playwright() as driver:
-        browser = driver.chromium.launch(executable_path=shutil.which("chromium"), args=OFFLINE)
+    with chromium(folder / "profile") as browser:
         time_page(browser, f"{count:,} pairs", folder / "pairs.tsv")
         time_page(browser, f"{count:,} links", folder / "links.xml")
         time_page(browser, "one link of 2,000 phrases", folder / "large.xml")
