@@ -4,6 +4,7 @@ from pathlib import Path
 
 from semsim.errors import OptionError, SemsimError
 from semsim.model import MODEL_FILE, Model, is_saved_model
+from semsim.paths import user_path
 from semsim.registry import Registry, installed
 
 
@@ -38,7 +39,7 @@ def load(
 
 
 def model_file(path: str | Path) -> Path:
-    path = Path(path).expanduser()
+    path = user_path(path)
     if path.is_dir():
         if (path / "paraphrases.xml").is_file() and not (path / MODEL_FILE).is_file():
             raise SemsimError(

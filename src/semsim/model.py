@@ -6,6 +6,7 @@ from typing import Any, Self
 
 from semsim.errors import OptionError, SemsimError
 from semsim.frozen import Frozen
+from semsim.paths import user_path
 from semsim.protocols import Stage, Stemmer, Tokenizer
 from semsim.queries.keys import PackedKeys
 from semsim.queries.lookup import StoredComposer
@@ -26,8 +27,22 @@ def is_saved_model(head: bytes) -> bool:
 class Model(Similarities):
     """Word vectors that answer as gensim's `KeyedVectors` does, with what it takes to embed new text."""
 
+    results: dict[str, Any] | None = None
+    """Scores and each epoch's loss, as in results.json, if the model comes straight from `semsim.run`."""
+
     def __repr__(self) -> str:
         return f"<Model of {len(self):,} words by {self.vector_size}>"
+
+    @property
+    def wv(self) -> Self:
+        """The model itself, so that code written for gensim's `Word2Vec` goes on working."""
+        return self
+
+    def check_has_vectors(self) -> None:
+        if not len(self):
+            raise SemsimError(
+                "this model has no word vectors" + (", only a stemmer. Try `semsim stem`." if self.stemmer else "")
+            )
 
     def smaller(self, words: int | None = None, *, pieces: bool = True) -> Self:
         """The first, most frequent `words` only. Without `pieces`, unseen words get no vectors."""
@@ -86,7 +101,7 @@ class Model(Similarities):
         """Write a file for another tool. Without a `format`, the ending of `path` tells it."""
         from semsim.vector_files.choosing import check_free, format_to_write
 
-        path, registry = Path(path).expanduser(), registry or installed()
+        path, registry = user_path(path), registry or installed()
         chosen = format_to_write(path, format, options, registry)
         check_free(chosen.outputs(path), overwrite=overwrite)
         chosen.write(self, path, registry)
@@ -110,7 +125,7 @@ class Model(Similarities):
             "stemmer": self.stemmer and self.stemmer.state,
             "composer": quantize_matrices(self._composer_state(registry), precision),
         }
-        MODEL.save(Path(path).expanduser(), state)
+        MODEL.save(user_path(path), state)
 
     @classmethod
     def open(cls, path: Path, registry: Registry | None = None) -> Self:

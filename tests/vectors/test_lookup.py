@@ -1,6 +1,7 @@
 """Which words have vectors, and what a saved model keeps."""
 
 import mmap
+import pickle
 import unicodedata
 
 import numpy as np
@@ -135,3 +136,30 @@ def test_a_model_whose_parts_disagree_is_refused(ngram_run, tmp_path):
     MODEL.save(tmp_path / "model", state | {"vectors": state["vectors"][:5]})
     with pytest.raises(semsim.SemsimError, match="damaged"):
         semsim.load(tmp_path / "model")
+
+
+def test_changing_a_words_vector_leaves_the_model(ngram_model, topics):
+    word, before = topics[0][0], ngram_model.vectors.copy()
+    total = ngram_model.wv[word]
+    total += 1
+    assert_array_equal(ngram_model.vectors, before)
+
+
+def test_a_model_can_be_sent_to_another_process(train, ngram_model, topics):
+    unseen = topics[0][0].upper() + "x"
+    for model in train(), ngram_model:
+        vector = model[unseen]
+        assert_array_equal(pickle.loads(pickle.dumps(model))[unseen], vector)
+
+
+def test_a_model_of_a_stemmer_alone_is_not_taken_for_vectors(cli, topic_corpus, tmp_path):
+    semsim.run("stemming", topic_corpus, run := tmp_path / "run", {"stemmer": "snowball"})
+    for command, *rest in ("export", tmp_path / "out.txt"), ("neighbors", "a"), ("eval", "--analogy=demo-cs-analogy"):
+        assert "only a stemmer" in cli(command, run, *rest, status=2).stderr
+    assert not (tmp_path / "out.txt").exists()
+
+
+def test_a_tilde_may_start_a_name(random_model, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    random_model.save("~$model")
+    assert len(semsim.load("~$model")) == len(random_model)

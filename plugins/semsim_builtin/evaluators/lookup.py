@@ -52,6 +52,7 @@ class WordTest(Evaluator):
         return table_file(self.path.file(), self.encoding)
 
     def look_up(self, model: Model, words: Iterable[str]) -> Lexicon:
+        model.check_has_vectors()
         spellings = {word: model.spelling(word) for word in dict.fromkeys(words)}
         keys = model.index_to_key[: self.limit]
         folded = dict(zip(spellings, self._fold(spellings.values(), model), strict=True))

@@ -86,6 +86,7 @@ def first_not_finite(vectors: Matrix) -> int | None:
 
 def check_writable(model: Model, forbidden: re.Pattern[str] = SPACED) -> None:
     """Refuse what would make a file that other tools misread."""
+    model.check_has_vectors()
     keys = model.index_to_key
     for row, key in enumerate(keys):
         if forbidden.search(key):

@@ -40,7 +40,9 @@ def model_and_words(metavar: str) -> Callable[[Command], Command]:
 def open_model(path: str, plugins: Sequence[str]) -> "Model":
     from semsim.loading import load
 
-    return load(path, registry=registry_with(plugins) if plugins else None)
+    model = load(path, registry=registry_with(plugins) if plugins else None)
+    model.check_has_vectors()
+    return model
 
 
 def queries(given: Sequence[str]) -> Iterable[str]:

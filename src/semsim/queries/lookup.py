@@ -136,7 +136,7 @@ class Lookup:
 
     def get_vector(self, key: Key, norm: bool = False) -> Vector:
         row = self._row(key)
-        vector = self._composed(key) if row is None else self._rows[row]
+        vector = self._composed(key) if row is None else self._rows[row].copy()  # `+=` must not change the model
         return unit(vector) if norm else vector
 
     def get_rows(self, rows: slice | NDArray[np.intp]) -> Matrix:
