@@ -66,6 +66,13 @@ def test_a_recipe_as_people_save_it_equals_the_clean_one(saved):
         ("trainig: {}", "unknown key 'trainig'. Did you mean 'training'?"),
         ("Training: {}", "Did you mean 'training'?"),
         ("epochs: 3", "Did you mean 'training.epochs'?"),
+        ("training: {dim: 3}", "Did you mean 'model.dim'?"),
+        ("training: {language: en}", "belongs at the recipe's top level"),
+        ("vector_size: 3", "Did you mean 'model.dim'?"),
+        ("training: {workers: 3}", "Did you mean 'threads'?"),
+        ("tokenizer: {lowercase: false}", "tokenizer.partial.lowercase"),
+        ("model: {inputs: [{ngram: 3, max_size: 5}]}", "model.inputs.0.ngram.max_size"),
+        ("extends: ~nobody-at-all/recipe", "no such file"),
         ("model: {inputs: [{ngram: {sise: 3}}]}", "model.inputs.0.ngram: unknown key 'sise'. Did you mean 'size'?"),
         ("model: {inputs: [ngrams]}", "unknown decomposer 'ngrams'. Did you mean 'ngram'?"),
         ("model: {inputs: [word, ngram]}", "takes 1 of `inputs`, not 2"),
@@ -115,3 +122,16 @@ def test_check_prints_a_recipe_and_an_estimate(cli, topic_corpus):
     printed = cli("check", "wordgramprojected", "--corpus", topic_corpus).stdout
     assert parse_yaml(printed, "check") == filled("wordgramprojected", corpus=str(topic_corpus))
     assert "of memory" in printed.splitlines()[-1]
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        ["word2vec", "--corpus", "a.txt", "b.txt", "--set", "language=en"],
+        ["--corpus", "a.txt", "--corpus", "b.txt", "word2vec"],
+    ],
+)
+def test_a_glob_that_the_shell_expanded_is_the_corpus(cli, saved, tmp_path, monkeypatch, arguments):
+    monkeypatch.chdir(tmp_path)
+    paths = [str(saved("a b", name)) for name in ("a.txt", "b.txt")]
+    assert parse_yaml(cli("check", *arguments).stdout, "check")["corpus"] == paths

@@ -1,5 +1,6 @@
 """Arguments that several commands share."""
 
+import signal
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any
 
@@ -9,9 +10,28 @@ if TYPE_CHECKING:
     from semsim.job import Job
     from semsim.registry import Registry
 
+FILE_OPTIONS = ("--corpus", "--analogy", "--similarity")
+
 plugin_option = click.option(
     "--plugin", "plugins", multiple=True, metavar="FILE.py", help="Load a plugin that is not installed."
 )
+
+
+class GlobbingCommand(click.Command):
+    """Lets an option take all the files that the shell makes of a glob, as in `run RECIPE --corpus texts/*.txt`."""
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        if not args or args[0].startswith("-"):  # the recipe or model comes later, and could not be told from a file
+            return super().parse_args(ctx, args)
+        spread: list[str] = []
+        option = ""
+        for argument in args:
+            if argument.startswith("-") and argument != "-":
+                option = argument
+            elif option in FILE_OPTIONS and spread[-1] != option:
+                spread.append(option)
+            spread.append(argument)
+        return super().parse_args(ctx, spread)
 
 
 def recipe_arguments(command: Callable[..., Any]) -> Callable[..., Any]:
@@ -26,6 +46,11 @@ def recipe_arguments(command: Callable[..., Any]) -> Callable[..., Any]:
     ):
         command = decorate(command)
     return command
+
+
+def clean_up_on_sigterm() -> None:
+    """Treat SIGTERM as Ctrl-C, so that work is saved and unfinished files are removed."""
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
 
 
 def registry_with(plugins: Sequence[str], *, progress: bool = False) -> "Registry":

@@ -1,6 +1,7 @@
 """Builds options and components from a recipe's plain data, strictly, and describes them again."""
 
 import math
+import operator
 import os
 import re
 from collections.abc import Mapping
@@ -12,6 +13,8 @@ import attrs
 
 from semsim.errors import OptionError, SemsimError, unknown_name
 from semsim.options import REQUIRED, Pluggable, RecipeValue, default_of, options_of
+from semsim.paths import user_path
+from semsim.recipes.hints import DECIMAL_COMMA_HINT, misplaced_option, unknown_key
 from semsim.registry import Registry
 
 T = TypeVar("T")
@@ -25,7 +28,6 @@ TYPE_NAMES = {
     NoneType: "null",
     list: "a list",
 }
-DECIMAL_COMMA_HINT = " Write numbers with a decimal point and no commas."
 
 
 def build(cls: type[T] | Any, value: Any, registry: Registry, **inherited: Any) -> T:
@@ -56,7 +58,7 @@ def describe_options(value: Any, registry: Registry) -> dict[str, Any]:
 def build_options(cls: type[T], options: Mapping[str, Any], registry: Registry) -> T:
     """Make the class `cls` from a whole recipe, whose top-level keys its components may inherit."""
     defaults = {field.name: default_of(field) for field in options_of(cls)}
-    return _Builder(registry, {**defaults, **options}).section(cls, options, "")
+    return _Builder(registry, {**defaults, **options}, cls).section(cls, options, "")
 
 
 class _PlacedError(OptionError):
@@ -71,6 +73,7 @@ class _WrongTypeError(_PlacedError):
 class _Builder:
     registry: Registry
     top_level: Mapping[str, Any]
+    recipe: type | None = None
 
     def build(self, cls: Any, value: Any, place: str) -> Any:
         try:
@@ -87,7 +90,7 @@ class _Builder:
         fields = {field.name: field for field in options_of(cls)}
         for key in value:
             if key not in fields:
-                raise _PlacedError(_at(place, self._unknown_key(key, cls)))
+                raise _PlacedError(_at(place, unknown_key(key, cls, self.recipe or cls)))
         hints = get_type_hints(cls)
         arguments = {}
         for name, field in fields.items():
@@ -140,6 +143,9 @@ class _Builder:
     def _component(self, kind: str, value: Any, place: str) -> Any:
         if isinstance(value, str):
             value = {value: None}
+        for key in value if isinstance(value, Mapping) else ():
+            if key not in self.registry.names(kind) and (hint := misplaced_option(key, kind, place, self.registry)):
+                raise _PlacedError(_at(place, hint))
         if not isinstance(value, Mapping) or len(value) != 1:
             expected = f"expected one {kind}, as `name` or `{{name: {{option: value}}}}`, got {value!r}"
             raise _WrongTypeError(_at(place, expected))
@@ -148,15 +154,6 @@ class _Builder:
         if options is not None and not isinstance(options, Mapping) and options_of(cls):
             options = {options_of(cls)[0].name: options}  # `{ngram: 3}` sets the first option
         return self.section(cls, options, _join(place, name))
-
-    def _unknown_key(self, key: Any, cls: type) -> str:
-        hints = get_type_hints(cls)
-        names = [field.name for field in options_of(cls)]
-        for name in names:
-            if isinstance(hints[name], type) and key in (field.name for field in options_of(hints[name])):
-                return f"unknown key {key!r}. Did you mean '{name}.{key}'?"
-        message = unknown_name("key", key, names)
-        return message + DECIMAL_COMMA_HINT if str(key).isdigit() else message
 
 
 def _scalar(cls: type, value: Any, place: str) -> Any:
@@ -167,7 +164,7 @@ def _scalar(cls: type, value: Any, place: str) -> Any:
     if cls is int and is_number and value == int(value):
         return int(value)
     if cls is Path and isinstance(value, str | os.PathLike):
-        return Path(value).expanduser().absolute()
+        return user_path(value).absolute()
     if cls not in (int, float) and isinstance(value, cls):
         return value
     raise _wrong_type(cls, value, place)
@@ -177,14 +174,14 @@ def _check_bounds(value: Any, bounds: Mapping[str, Any], place: str) -> None:
     for number in value if isinstance(value, list) else [value]:
         if not isinstance(number, int | float):
             continue
-        for name, holds in (("at_least", float.__ge__), ("above", float.__gt__), ("at_most", float.__le__)):
-            if (bound := bounds.get(name)) is not None and not holds(float(number), float(bound)):
+        for name, holds in (("at_least", operator.ge), ("above", operator.gt), ("at_most", operator.le)):
+            if (bound := bounds.get(name)) is not None and not holds(number, bound):
                 raise _PlacedError(_at(place, f"must be {name.replace('_', ' ')} {bound:,}, got {number}"))
 
 
 def _wrong_type(cls: Any, value: Any, place: str) -> _WrongTypeError:
     hint = DECIMAL_COMMA_HINT if re.fullmatch(r"-?\d+(,\d+)+", str(value)) else ""
-    return _WrongTypeError(_at(place, f"expected {type_name(cls)}, got {value!r}.{hint}"))
+    return _WrongTypeError(_at(place, f"expected {type_name(cls)}, got {value!r:.80}.{hint}"))
 
 
 def type_name(cls: Any) -> str:

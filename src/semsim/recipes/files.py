@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from semsim.errors import OptionError, unknown_name
+from semsim.paths import user_path
 from semsim.recipes.merging import merge
 from semsim.recipes.syntax import MAX_BYTES, MAX_DEPTH, parse_yaml
 from semsim.textfiles import TextFile
@@ -33,7 +34,7 @@ def recipe_name(source: RecipeSource) -> str:
 
 def find_recipe(name: str, folder: Path, children: tuple[Path, ...]) -> Path:
     bundled = bundled_recipes()
-    given = folder / Path(name).expanduser()
+    given = folder / user_path(name)
     candidates = [
         given,
         Path(f"{given}.yaml"),

@@ -2,10 +2,10 @@ from typing import Any
 
 import click
 
-from semsim.cli.arguments import job_from, recipe_arguments, registry_with
+from semsim.cli.arguments import GlobbingCommand, job_from, recipe_arguments, registry_with
 
 
-@click.command("check")
+@click.command("check", cls=GlobbingCommand)
 @recipe_arguments
 def command(plugins: list[str], **recipe: Any) -> None:
     """Validate a recipe; print it with every default, and what it will need."""

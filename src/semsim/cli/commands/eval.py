@@ -2,11 +2,11 @@ from typing import Any
 
 import click
 
-from semsim.cli.arguments import plugin_option, registry_with
+from semsim.cli.arguments import GlobbingCommand, plugin_option, registry_with
 from semsim.errors import unknown_name
 
 
-@click.command("eval")
+@click.command("eval", cls=GlobbingCommand)
 @click.argument("model")
 @click.option("--analogy", multiple=True, metavar="FILE", help="Analogy questions.")
 @click.option("--similarity", multiple=True, metavar="FILE", help="Word pairs with people's scores.")

@@ -4,7 +4,7 @@ from typing import Any
 import click
 
 from semsim.characters import printable
-from semsim.cli.arguments import plugin_option, registry_with
+from semsim.cli.arguments import clean_up_on_sigterm, plugin_option, registry_with
 
 
 @click.command("export")
@@ -56,6 +56,7 @@ def command(
     options = parse_settings(settings) | ({"precision": precision} if precision else {})
     chosen = format_to_write(file, name, options, registry)
     check_free(chosen.outputs(file), overwrite=overwrite, source=model_file(model))
+    clean_up_on_sigterm()
     vectors = load(model, registry=registry, **reading)
     chosen.write(vectors.smaller(pieces=False) if no_pieces else vectors, file, registry)
     size = sum(output.stat().st_size for output in chosen.outputs(file))

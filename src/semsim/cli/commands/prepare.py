@@ -1,9 +1,8 @@
-import signal
 from typing import Any
 
 import click
 
-from semsim.cli.arguments import plugin_option, registry_with
+from semsim.cli.arguments import clean_up_on_sigterm, plugin_option, registry_with
 
 
 @click.command("prepare")
@@ -30,5 +29,5 @@ def command(
     options = {name: value for name, value in named.items() if value is not None}
     options["text_field"] = [int(field) if field.isdecimal() else field for field in fields]
     options["stages"] = ["phrases"] if phrases else []
-    signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that the unfinished file is removed
+    clean_up_on_sigterm()
     write_prepared(Corpus.from_recipe(corpus, registry), out, override(options, parse_settings(settings)), registry)

@@ -1,5 +1,4 @@
 import shlex
-import signal
 import sys
 from pathlib import Path
 from typing import Any
@@ -7,12 +6,12 @@ from typing import Any
 import click
 
 from semsim.characters import printable
-from semsim.cli.arguments import job_from, recipe_arguments, registry_with
+from semsim.cli.arguments import GlobbingCommand, clean_up_on_sigterm, job_from, recipe_arguments, registry_with
 
 EXIT_INTERRUPTED = 130
 
 
-@click.command("run")
+@click.command("run", cls=GlobbingCommand)
 @recipe_arguments
 @click.option("--out", type=click.Path(path_type=Path), metavar="DIR", help="[default: runs/RECIPE]")
 @click.option("--resume", is_flag=True, help="Go on from where the run stopped.")
@@ -28,7 +27,7 @@ def command(out: Path | None, resume: bool, overwrite: bool, plugins: list[str],
     job = job_from(registry, **recipe)
     name = recipe_name(recipe["recipe"])
     folder = RunFolder(out) if out else RunFolder.for_recipe(name, resume=resume, overwrite=overwrite)
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    clean_up_on_sigterm()
     try:
         outcome = execute(job, registry, folder, resume=resume, overwrite=overwrite)
     except KeyboardInterrupt:
