@@ -48,7 +48,7 @@ def test_json_has_the_fixed_keys(scores, write):
 
 def test_tables_show_limit_coverage_and_section_mean(cli, model, write):
     output = cli("eval", model, "--analogy", write(QUESTIONS)).stdout
-    for text in ("Vocabulary limit: none (5 words", "2 of 3 (66.7%)", "mean of 1 of 2 sections", "second"):
+    for text in ("Vocabulary limit: none (5 words", "2 of 3 (66%)", "mean of 1 of 2 sections", "second"):
         assert text in output
 
 

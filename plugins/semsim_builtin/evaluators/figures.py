@@ -18,4 +18,5 @@ def span(interval: Sequence[float] | None, spell: Callable[[float], str]) -> str
 
 
 def coverage(seen: int, total: int) -> str:
-    return f"{seen:,} of {total:,} ({percent(seen / total if total else None)})"
+    """Rounded down, so that 100% means all."""
+    return f"{seen:,} of {total:,}" + (f" ({100 * seen // total}%)" if total else "")

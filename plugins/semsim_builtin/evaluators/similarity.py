@@ -70,8 +70,8 @@ class Similarity(WordTest):
         rows = [
             [
                 name,
-                *(decimal(scores["pearson"]), span(scores["intervals"]["pearson"], decimal)),
-                *(decimal(scores["spearman"]), span(scores["intervals"]["spearman"], decimal)),
+                *(decimal(scores["pearson"]), span(scores["intervals"]["pearson"], "{:.2f}".format)),
+                *(decimal(scores["spearman"]), span(scores["intervals"]["spearman"], "{:.2f}".format)),
                 coverage(scores["seen"], scores["pairs"]),
             ]
             for name, scores in result["columns"].items()

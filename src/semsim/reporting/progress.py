@@ -45,7 +45,7 @@ class ProgressDisplay:
         self._bars = Progress(
             SpinnerColumn(),
             TextColumn("{task.description}", markup=False),
-            BarColumn(bar_width=12),
+            BarColumn(bar_width=8),  # with a line of 80 columns, the echo of Ctrl-C would wrap and strand the bar
             TextColumn("{task.fields[status]}", markup=False),
             console=self._console,
             transient=True,
