@@ -4,6 +4,7 @@ import hashlib
 import inspect
 import json
 import os
+import secrets
 import shutil
 import tempfile
 import time
@@ -16,6 +17,7 @@ from typing import Any
 from platformdirs import user_cache_path
 
 from semsim.errors import SemsimError
+from semsim.paths import user_path
 
 DAY = 24 * 3600
 KEEP_UNUSED_SECONDS = 14 * DAY
@@ -23,7 +25,7 @@ KEEP_UNFINISHED_SECONDS = 2 * DAY
 
 
 def cache_root() -> Path:
-    return Path(os.environ.get("SEMSIM_CACHE") or user_cache_path("semsim")).expanduser()
+    return user_path(os.environ.get("SEMSIM_CACHE") or user_cache_path("semsim"))
 
 
 def stage_cache() -> Path:
@@ -88,9 +90,20 @@ def scratch_folder() -> "tempfile.TemporaryDirectory[str]":
         ) from error
 
 
+def clear() -> None:
+    for folder in stage_cache().glob("*"):
+        with suppress(FileNotFoundError):  # a run has just finished with it
+            _discard(folder)
+
+
 def _prune() -> None:
     for folder in stage_cache().iterdir():
         keep = KEEP_UNFINISHED_SECONDS if folder.name.startswith("unfinished-") else KEEP_UNUSED_SECONDS
         with suppress(OSError):  # another run may be pruning too
             if time.time() - max(path.stat().st_mtime for path in (folder, *folder.iterdir())) > keep:
-                shutil.rmtree(folder)
+                _discard(folder)
+
+
+def _discard(folder: Path) -> None:
+    """It loses its name first, so that no run finds half an entry, even if this process is killed."""
+    shutil.rmtree(folder.rename(folder.with_name(f"unfinished-{secrets.token_hex(8)}")))

@@ -8,7 +8,6 @@ from pathlib import Path
 from typing import Any
 
 import attrs
-from xopen import xopen
 
 from semsim.context import Context
 from semsim.corpus.input import Corpus
@@ -16,11 +15,12 @@ from semsim.corpus.preparing import TokenizedInput
 from semsim.errors import SemsimError
 from semsim.learning import fit_learners
 from semsim.options import choice
+from semsim.paths import user_path
 from semsim.protocols import Stemmer
 from semsim.recipes.building import build_options
 from semsim.registry import PluginSource, Registry
 from semsim.stems import marked_spellings
-from semsim.storage import atomic_write
+from semsim.storage import created
 from semsim.textfiles import STANDARD_INPUT
 
 STANDARD_OUTPUT = "-"
@@ -47,20 +47,17 @@ def prepare(corpus: Any, out: str | Path, *, plugins: Iterable[PluginSource] = (
 
 
 def write_prepared(corpus: Corpus, out: str | Path, options: Mapping[str, Any], registry: Registry) -> None:
-    as_given = {"tokenizer": "whitespace"} if corpus.is_tokenized else {}
-    preparation = build_options(Preparation, {**as_given, **options, "corpus": corpus}, registry)
+    preparation = build_options(Preparation, {**corpus.implied_settings, **options, "corpus": corpus}, registry)
     if str(out) == STANDARD_OUTPUT:
         sys.stdout.flush()
         sys.stdout.buffer.writelines(map(str.encode, preparation.text(Context(registry))))
         sys.stdout.buffer.flush()
         return
-    path = Path(out).expanduser()
+    path = user_path(out)
     _check_target(path, corpus)
-    with atomic_write(path) as temporary:  # first, so that a folder that is not writable shows at once
-        text = preparation.text(Context(registry))
-        with xopen(temporary, "wb", threads=0) as file:
-            for piece in text:
-                file.write(piece.encode())
+    with created(path) as file:  # first, so that a folder that is not writable shows at once
+        for piece in preparation.text(Context(registry)):
+            file.write(piece.encode())
 
 
 def _check_target(path: Path, corpus: Corpus) -> None:

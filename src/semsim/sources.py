@@ -12,6 +12,7 @@ import attrs
 
 from semsim.errors import SemsimError, unknown_name
 from semsim.options import Pluggable, RecipeValue
+from semsim.paths import user_path
 from semsim.registry import Registry
 from semsim.textfiles import STANDARD_INPUT
 
@@ -63,7 +64,7 @@ class Source(RecipeValue):
         name = os.fspath(value)
         if name == str(STANDARD_INPUT):
             return cls(name)
-        path = Path(os.path.expanduser(name))  # noqa: PTH111  (pathlib's raises for an unknown user)
+        path = user_path(name)
         if os.path.lexists(path):
             return cls(str(path.absolute()))
         if _matches(pattern := Path(glob.escape(str(Path.cwd())), path)):
@@ -73,7 +74,7 @@ class Source(RecipeValue):
         if "://" in name:
             raise SemsimError(f"{name} is an address; download the file and give its path")
         if len(path.parts) > 1 or path.suffix or glob.escape(name) != name:
-            raise SemsimError(f"no file matches {name}")
+            raise SemsimError(f"no file matches {name:.300}")
         raise SemsimError(f"no such file, and {unknown_name('data set', name, data_set_names(registry))}")
 
     def to_recipe(self) -> str:
@@ -116,25 +117,23 @@ def data_set_names(registry: Registry) -> list[str]:
 
 def distinct_files(paths: Iterable[Path]) -> Iterator[Path]:
     """The files that are or lie in `paths`, each once, however many names and links lead to it."""
-    seen: set[Path] = set()
-    waiting = [(path, _real(path)) for path in paths][::-1]
+    seen: set[str] = set()
+    waiting = [(path, os.path.realpath(path), path != STANDARD_INPUT and path.is_dir()) for path in paths][::-1]
     while waiting:
-        path, real = waiting.pop()
+        path, real, is_folder = waiting.pop()
         if real in seen:
             continue
         seen.add(real)
-        if path == STANDARD_INPUT or not path.is_dir():
+        if not is_folder:
             yield path
             continue
-        for child in sorted(path.iterdir(), key=str, reverse=True):
-            target = _real(child) if child.is_symlink() else real / child.name
-            links_back = child.is_symlink() and real.is_relative_to(target)
-            if not child.name.startswith(".") and not links_back:
-                waiting.append((child, target))
-
-
-def _real(path: Path) -> Path:
-    return Path(os.path.realpath(path))  # `resolve` raises for a link to itself
+        for child in sorted(os.scandir(path), key=lambda child: child.name, reverse=True):
+            if child.name.startswith("."):
+                continue
+            if not child.is_symlink():  # the listing tells all about it, which spares the disk
+                waiting.append((path / child.name, os.path.join(real, child.name), child.is_dir()))  # noqa: PTH118
+            elif not Path(real).is_relative_to(target := os.path.realpath(child)):
+                waiting.append((path / child.name, target, Path(target).is_dir()))
 
 
 def _matches(pattern: Path) -> list[Path]:

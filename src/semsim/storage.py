@@ -7,7 +7,7 @@ import secrets
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 
 import attrs
 import numpy as np
@@ -36,7 +36,7 @@ def atomic_write(path: Path, *, durable: bool = True) -> Iterator[Path]:
         yield path
         return
     target = path.resolve()
-    temporary = target.with_name(f".{secrets.token_hex(4)}.{path.name[-100:]}")
+    temporary = target.with_name(f".{secrets.token_hex(4)}.{path.name[-50:].lower()}")
     try:
         temporary.touch()
         mode = (target if target.exists() else temporary).stat().st_mode
@@ -50,6 +50,15 @@ def atomic_write(path: Path, *, durable: bool = True) -> Iterator[Path]:
         raise SemsimError(f"cannot write {path}: {getattr(error, 'strerror', None) or error}") from error
     finally:
         temporary.unlink(missing_ok=True)
+
+
+@contextmanager
+def created(path: Path) -> Iterator[BinaryIO]:
+    """A file to write, compressed as its ending says. It appears only when whole."""
+    from xopen import xopen  # opening a model needs no compressors
+
+    with atomic_write(path) as temporary, xopen(temporary, "wb", threads=0) as stream:
+        yield stream
 
 
 def write_text(path: Path, text: str) -> None:

@@ -39,10 +39,10 @@ class TextFile:
     @cached_property
     def suffix(self) -> str:
         """The lower-case ending that tells the format: `.csv` for `News.CSV.gz`."""
-        name = Path(self.path.name.lower())
-        return Path(name.stem).suffix if name.suffix in COMPRESSION_SUFFIXES else name.suffix
+        last = self.path.suffix.lower()
+        return Path(self.path.stem).suffix.lower() if last in COMPRESSION_SUFFIXES else last
 
-    @property
+    @cached_property
     def is_stream(self) -> bool:
         """It can be read only once."""
         return self.path == STANDARD_INPUT or not self.path.is_file()

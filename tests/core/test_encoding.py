@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from semsim.cache import cached
+from semsim.cache import cached, clear
 from semsim.context import Context
 from semsim.corpus import encoder
 from semsim.corpus.encoded import DOCUMENT_END, LINE_END
@@ -100,3 +100,21 @@ def test_processes_that_share_a_cache_get_the_same_model(start_process, topic_co
     processes = [start_process(*arguments, "--out", tmp_path / name, env=environment) for name in "ab"]
     assert [process.wait() for process in processes] == [0, 0]
     assert (tmp_path / "a" / "model.safetensors").read_bytes() == (tmp_path / "b" / "model.safetensors").read_bytes()
+
+
+def test_an_entry_whose_deletion_was_cut_short_is_made_again(monkeypatch, tmp_path):
+    def fill(folder):
+        (folder / "content").write_text("whole")
+
+    def delete_one_file(folder):
+        (folder / "content").unlink()
+        raise KeyboardInterrupt
+
+    monkeypatch.setenv("SEMSIM_CACHE", str(tmp_path))
+    cached("stage", "key", fill)
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr("shutil.rmtree", delete_one_file)
+        clear()
+    assert (cached("stage", "key", fill) / "content").read_text() == "whole"
+    clear()
+    assert not list(tmp_path.glob("*/*"))

@@ -6,12 +6,13 @@ from xopen import xopen
 
 
 @pytest.mark.parametrize(
-    ("ending", "magic"), [("txt", b"k"), ("gz", b"\x1f\x8b"), ("bz2", b"BZh"), ("xz", b"\xfd7z"), ("zst", b"(\xb5")]
+    ("ending", "magic"),
+    [("txt", b"k"), ("gz", b"\x1f\x8b"), ("GZ", b"\x1f\x8b"), ("bz2", b"BZh"), ("xz", b"\xfd7z"), ("zst", b"(\xb5")],
 )
 def test_the_ending_selects_compression(cli, save, tmp_path, ending, magic):
     cli("prepare", save("a.txt", "Kůň, $osel."), save("b.txt", "Vůl"), "--out", out := tmp_path / f"out.{ending}")
     assert out.read_bytes().startswith(magic)
-    with xopen(out, threads=0) as file:
+    with xopen(out, encoding="utf-8", threads=0) as file:
         assert file.read() == "kůň , osel .\n\nvůl\n"
 
 
@@ -65,3 +66,12 @@ def test_the_output_may_lie_in_the_corpus_folder_once(cli, save):
     cli("prepare", folder, "--out", folder / "out.txt")
     assert (folder / "out.txt").read_text(encoding="utf-8") == "kůň\n"
     cli("prepare", folder, "--out", folder / "out.txt", status=2)
+
+
+def test_records_in_a_pipe_are_not_taken_for_plain_text(start_process):
+    def piped(*options):
+        process = start_process("prepare", "-", "--out", "-", *options, stdin=-1)
+        return process.communicate('{"text": "Pes"}\n')
+
+    assert "looks like jsonl" in piped()[1]
+    assert piped("--reader", "jsonl")[0] == "pes\n"

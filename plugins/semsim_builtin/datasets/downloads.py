@@ -10,6 +10,7 @@ import attrs
 
 from semsim.cache import cache_root, file_digest
 from semsim.errors import SemsimError
+from semsim.paths import user_path
 from semsim.sources import Catalogue, Description
 
 CHUNK_BYTES = 1 << 18
@@ -57,7 +58,7 @@ class Downloaded(Catalogue):
 
 
 def data_folder() -> Path:
-    return Path(os.environ.get("SEMSIM_DATA") or cache_root() / "data").expanduser()
+    return user_path(os.environ.get("SEMSIM_DATA") or cache_root() / "data")
 
 
 def _copies(download: Download) -> list[Path]:

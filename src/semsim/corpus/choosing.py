@@ -1,10 +1,12 @@
 """Finds the reader of a corpus file by its start and its ending."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+
+import attrs
 
 from semsim.errors import SemsimError
 from semsim.protocols import Reader
-from semsim.textfiles import TextFile
+from semsim.textfiles import HEAD_BYTES, TextFile
 
 PLAIN_TEXT = "text"
 NOT_PLAIN_TEXT = {
@@ -32,3 +34,21 @@ def reader_name(file: TextFile, readers: Mapping[str, type[Reader]], prefer: typ
         if shown.intersection(suffixes.split()):
             raise SemsimError(f"{file} is {verdict}.")
     return PLAIN_TEXT
+
+
+@attrs.frozen
+class PresumedPlain(Reader):
+    """Reads a stream that was given no reader. Its start shows only now, too late for another reader to take over."""
+
+    readers: Mapping[str, type[Reader]]
+
+    def read(self, file: TextFile) -> Iterator[str]:
+        blocks = file.blocks()
+        start = next(blocks)
+        file.head = start[:HEAD_BYTES]
+        if (name := reader_name(file, self.readers, Reader)) != PLAIN_TEXT:
+            raise SemsimError(
+                f"{file} looks like {name}. Pass --set reader={name}, or reader=text to read it as it is."
+            )
+        yield start
+        yield from blocks

@@ -63,6 +63,11 @@ class Corpus(RecipeValue):
         return self.items is not None and self.items.are_tokenized
 
     @property
+    def implied_settings(self) -> dict[str, Any]:
+        """Token lists stay as they are, unless the caller sets a tokenizer."""
+        return {"tokenizer": "whitespace"} if self.is_tokenized else {}
+
+    @property
     def is_demo(self) -> bool:
         return bool(self.sources) and all(source.is_demo for source in self.sources)
 

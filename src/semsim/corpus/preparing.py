@@ -8,13 +8,14 @@ import attrs
 
 from semsim.cache import cached, code_digest, file_digest, scratch_folder
 from semsim.context import Context, StageProgress
+from semsim.corpus.choosing import PLAIN_TEXT, PresumedPlain
 from semsim.corpus.encoded import EncodedCorpus, write_corpus
 from semsim.corpus.input import TextInput
 from semsim.errors import SemsimError
 from semsim.learning import fit_learners
 from semsim.options import choice
 from semsim.protocols import Reader, Stage, Tokenizer
-from semsim.textfiles import STANDARD_INPUT, TextFile
+from semsim.textfiles import TextFile
 
 Files = Sequence[tuple[TextFile, Reader]]
 
@@ -42,9 +43,8 @@ class TokenizedInput(TextInput):
 
     def _encoded(self, context: Context) -> EncodedCorpus:
         files = self.files(context.registry)
-        paths = [file.path for file, _ in files]
-        is_stream = not paths or not all(path != STANDARD_INPUT and path.is_file() for path in paths)
-        size = None if is_stream else sum(path.stat().st_size for path in paths)
+        is_stream = not files or any(file.is_stream for file, _ in files)
+        size = None if is_stream else sum(file.path.stat().st_size for file, _ in files)
         with context.stage("encode", size, "B" if size else "characters") as progress:
             corpus = self._from_stream(files, progress) if is_stream else self._from_files(files, progress)
             progress.summary = f"{corpus.token_count:,} tokens, {len(corpus.counts):,} distinct"
@@ -57,16 +57,21 @@ class TokenizedInput(TextInput):
                 raise SemsimError(f"the corpus {self.corpus} changed while it was being read")
 
         stamps = _stamps(files)
+        readers = {id(reader): reader for _, reader in files}
         key = progress.context.cache_key(
-            [self.tokenizer, [reader for _, reader in files]],
+            [self.tokenizer, *readers.values()],
             self.encoding,
-            [file_digest(file.path) for file, _ in files],
+            [(progress.context.registry.name_of(reader), file_digest(file.path)) for file, reader in files],
             [code_digest(EncodedCorpus), code_digest(TextFile)],
         )
         return EncodedCorpus(cached("corpus", key, fill))
 
     def _from_stream(self, files: Files, progress: StageProgress) -> EncodedCorpus:
         """A stream cannot be recognised without reading it, so it is kept only as long as it is in use."""
+        if not self.reader:
+            registry = progress.context.registry
+            plain = PresumedPlain(registry.loadable("reader"))
+            files = [(file, plain if registry.name_of(reader) == PLAIN_TEXT else reader) for file, reader in files]
         scratch = scratch_folder()
         try:
             text = _file_text(files, None) if files else self.corpus.item_lines()

@@ -1,5 +1,6 @@
 """What a plugin needs to read or write another tool's vectors."""
 
-from semsim.vector_files.protocol import VectorFile, VectorFormat, created
+from semsim.storage import created
+from semsim.vector_files.protocol import VectorFile, VectorFormat
 
 __all__ = ["VectorFile", "VectorFormat", "created"]

@@ -7,13 +7,11 @@ from pathlib import Path
 from typing import BinaryIO, ClassVar
 
 import attrs
-from xopen import xopen
 
 from semsim.errors import SemsimError
 from semsim.model import Model
 from semsim.options import Pluggable
 from semsim.registry import Registry
-from semsim.storage import atomic_write
 from semsim.textfiles import TextFile
 
 HEAD_BYTES = 1 << 16
@@ -91,10 +89,3 @@ class VectorFormat(Pluggable):
     def outputs(self, path: Path) -> list[Path]:
         """Every file that `write` would replace."""
         return [path]
-
-
-@contextmanager
-def created(path: Path) -> Iterator[BinaryIO]:
-    """A file to write, compressed as its ending says. It appears only when whole."""
-    with atomic_write(path) as temporary, xopen(temporary, "wb", threads=0) as stream:
-        yield stream

@@ -1,5 +1,3 @@
-import shutil
-
 import click
 
 
@@ -7,9 +5,9 @@ import click
 @click.option("--clear", is_flag=True, help="Delete the encoded corpora and fitted components.")
 def command(clear: bool) -> None:
     """Show where encoded corpora are kept, and their size."""
-    from semsim.cache import stage_cache
+    from semsim import cache
 
     if clear:
-        shutil.rmtree(stage_cache(), ignore_errors=True)
-    size = sum(path.stat().st_size for path in stage_cache().rglob("*") if path.is_file())
-    click.echo(f"{stage_cache()}\t{size / 1e6:,.0f} MB")
+        cache.clear()
+    size = sum(path.stat().st_size for path in cache.stage_cache().rglob("*") if path.is_file())
+    click.echo(f"{cache.stage_cache()}\t{size / 1e6:,.0f} MB")
