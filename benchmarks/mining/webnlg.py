@@ -21,6 +21,7 @@ MAX_CONTEXT = 7
 NO_LIMITS = {"min_count": 1, "min_domain": 1, "min_cluster": 1}
 MINERS = {
     "ranked": {"ranked": {"training": {"threads": 1}}},
+    "ranked, min_score 0.6": {"ranked": {"min_score": 0.6, "training": {"threads": 1}}},
     "thesis": "thesis",
     "thesis, no size limits": {"thesis": NO_LIMITS},
     "sekine": "sekine",
@@ -58,18 +59,21 @@ def main(data: Path) -> None:
         repeated = {pair for pair in wanted if all(relations[phrase].total() > 1 for phrase in pair)}
         print(f"{len(gold):,} phrases, {len(wanted):,} gold pairs, {len(repeated):,} of repeated phrases")
         for name, miner in MINERS.items():
-            found = {}
-            for link in semsim.run("paraphrases", corpus, overrides={"miner": miner, "max_context": MAX_CONTEXT}):
-                for area in link.areas:
-                    for one, other in combinations({phrase.text.lower() for phrase in area.phrases}, 2):
-                        pair = one.lstrip("*"), other.lstrip("*")
-                        if pair[0] != pair[1] and all(phrase in gold for phrase in pair):
-                            (relation, is_forward), is_swapped = gold[pair[0]], (one[0] == "*") != (other[0] == "*")
-                            found[frozenset(pair)] = gold[pair[1]] == (relation, is_forward != is_swapped)
+            found, across = {}, set()
+            links = semsim.run("paraphrases", corpus, overrides={"miner": miner, "max_context": MAX_CONTEXT})
+            for area in (area for link in links for area in link.areas):
+                phrases = {phrase.text.lower(): at for at, group in enumerate(area.groups) for phrase in group}
+                for one, other in combinations(phrases, 2):
+                    pair = one.lstrip("*"), other.lstrip("*")
+                    if pair[0] != pair[1] and all(phrase in gold for phrase in pair):
+                        (relation, is_forward), is_swapped = gold[pair[0]], (one[0] == "*") != (other[0] == "*")
+                        found[frozenset(pair)] = gold[pair[1]] == (relation, is_forward != is_swapped)
+                        across.update([frozenset(pair)] * (phrases[one] != phrases[other]))
             right = {pair for pair, is_right in found.items() if is_right}
             print(
-                f"{name}: {len(found):,} pairs, precision {len(right) / max(len(found), 1):.1%}, "
-                f"recall {len(right) / len(wanted):.1%}, of repeated {len(right & repeated) / len(repeated):.1%}"
+                f"{name}: {len(found):,} pairs, precision {len(right) / max(len(found), 1):.1%}, recall "
+                f"{len(right) / len(wanted):.1%}, of repeated phrases {len(right & repeated) / len(repeated):.1%}; "
+                f"{len(across):,} of different keywords, precision {len(right & across) / max(len(across), 1):.1%}"
             )
 
 

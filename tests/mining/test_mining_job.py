@@ -6,6 +6,7 @@ import pytest
 
 import semsim
 from semsim import SemsimError
+from semsim.mining import tagging
 from semsim.mining.result import Paraphrases
 from semsim.mining.tagging import _shards
 from semsim_builtin.miners.demo import DemoNews
@@ -158,3 +159,12 @@ def test_the_sensitivity_grid(cli, tmp_path):
     header, *rows = (tmp_path / "grid" / "comparison.csv").read_text("utf-8-sig").splitlines()
     assert "links" in header
     assert len(rows) == 5 + 5 + 4 + 2
+
+
+def test_workers_read_tagged_files_to_the_same_result(columns_file, monkeypatch, tmp_path):
+    monkeypatch.setattr(tagging, "WORTH_A_PROCESS_BYTES", 0)
+    for verb in ("bought", "acquired", "purchased"):
+        columns_file([f"A{n}/ORG {verb} B{n}/ORG" for n in range(10)] * 2, f"{verb}.conll")
+    one, two = (semsim.run("paraphrases-thesis", tmp_path, overrides={"language": "en", "threads": n}) for n in (1, 2))
+    assert one.links == two.links
+    assert len(one[0].clusters) == 3

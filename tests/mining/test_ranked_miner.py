@@ -4,7 +4,7 @@ import pytest
 import semsim
 from semsim.context import Context
 from semsim.mining.couples import Mentions, find_couples
-from semsim.mining.languages import ENGLISH
+from semsim.mining.languages import CZECH, ENGLISH
 from semsim.mining.material import Funnel, Material
 from semsim.mining.tagged import TaggedText, spelt
 from semsim_builtin.miners.demo import RELATIONS
@@ -143,3 +143,18 @@ def test_no_links_names_the_score_to_lower(cli, tmp_path):
     (tmp_path / "news.txt").write_text("It is known that Zorb attacked Blix. It is said that Zorb praised Blix.")
     settings = ["--set", "miner.ranked.min_score=0.9", "--corpus", tmp_path / "news.txt", "--out", tmp_path / "run"]
     assert "lower `miner.ranked.min_score` from 0.9" in cli("run", "paraphrases", *settings).stdout
+
+
+@pytest.mark.parametrize(
+    ("one", "other", "is_same"),
+    [
+        ("vydat", "vydávat", True),
+        ("rozhodnout", "rozhodovat", True),
+        ("snížit", "snižovat", True),
+        ("zaslat", "zasílat", True),
+        ("dostat", "získat", False),
+        ("uvést", "vést", False),
+    ],
+)
+def test_the_aspects_of_a_czech_verb_have_one_root(one, other, is_same):
+    assert (CZECH.root(one) == CZECH.root(other)) == is_same

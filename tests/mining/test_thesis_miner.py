@@ -1,12 +1,15 @@
 import math
+import random
 from itertools import combinations
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from semsim import SemsimError
 from semsim.mining.couples import Couple
-from semsim.mining.tagged import Token
+from semsim.mining.tagged import TaggedText, Token
+from semsim_builtin.miners import itemsets
 from semsim_builtin.miners.clustering import tf_idf
 from semsim_builtin.miners.itemsets import maximal_shared_sets
 
@@ -106,7 +109,8 @@ def test_stop_words_are_not_keywords(mine):
 
 def test_tf_idf_follows_its_definition():
     def couples(*contexts):
-        return [Couple(("", ""), (), tuple(Token(word, word) for word in words.split()), (), [1]) for words in contexts]
+        texts = [TaggedText.of_sentences([[Token(word, word) for word in words.split()]]) for words in contexts]
+        return [Couple(("", ""), text, [1], 0, len(text), len(text)) for text in texts]
 
     scores = tf_idf({("A", "B"): couples("x y", "x"), ("B", "A"): couples("y")})["A", "B"]
     assert scores == pytest.approx({Token("x", "x"): 2 / 3 * math.log(3), Token("y", "y"): 1 / 3 * math.log(3 / 2)})
@@ -130,3 +134,15 @@ def test_instances_that_are_in_every_cluster_give_one_link_and_not_its_subsets()
 def test_one_very_frequent_instance_links_nothing(mine, miner):
     options = {"min_score": 0} if miner == "sekine" else {}
     assert not mine([f"A/P word{n} B/Q" for n in range(20_000)], miner, **options).links
+
+
+def test_only_the_best_links_are_kept(mine):
+    sentences = [f"{word[0]}{n}/P {word} Y/Q" for word in ("a1", "a2", "b1", "b2") for n in range(3 + (word[0] == "b"))]
+    assert keywords(mine(sentences, max_links=1)) == [["b1", "b2"]]
+
+
+def test_a_search_that_would_explode_is_refused(mine, monkeypatch):
+    monkeypatch.setattr(itemsets, "FREE_STEPS", 0)
+    rng = random.Random(0)
+    with pytest.raises(SemsimError, match="too many ways"):
+        mine([f"A{n}/P w{word} B/Q" for n in range(60) for word in rng.sample(range(80), 40)])

@@ -4,13 +4,13 @@ import math
 from abc import abstractmethod
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from functools import cache
+from functools import cache, cached_property
 from typing import ClassVar, Literal
 
 import attrs
 
 from semsim.mining.couples import Couple
-from semsim.mining.links import Domain, Instance, Link, Phrase
+from semsim.mining.links import Area, Cluster, Domain, Instance, Link, Phrase
 from semsim.mining.material import Material
 from semsim.mining.protocols import Miner
 from semsim.mining.tagged import Token, spelt
@@ -25,6 +25,34 @@ class CoupleCluster:
     keyword: str
     couples: dict[Instance, list[Couple]]
 
+    @cached_property
+    def phrases(self) -> list[str]:
+        """Most frequent first."""
+        counts = Counter(couple.phrase() for group in self.couples.values() for couple in group)
+        return [text for text, _ in counts.most_common()]
+
+    @cached_property
+    def swapped(self) -> dict[Instance, list[Couple]]:
+        return {(right, left): couples for (left, right), couples in self.couples.items()}
+
+
+@attrs.frozen
+class Linked:
+    """Clusters, each with whether it takes part with its instances swapped."""
+
+    sides: Sequence[tuple[CoupleCluster, bool]]
+
+    @property
+    def couples(self) -> list[dict[Instance, list[Couple]]]:
+        return [cluster.swapped if inverse else cluster.couples for cluster, inverse in self.sides]
+
+    def shared(self) -> list[Instance]:
+        smallest, *others = sorted(self.couples, key=len)
+        instances: Iterable[Instance] = smallest
+        for other in others:
+            instances = filter(other.__contains__, instances)
+        return list(instances)
+
 
 @attrs.frozen
 class ClusteringMiner(Miner):
@@ -35,6 +63,7 @@ class ClusteringMiner(Miner):
     min_count: int = option(2, "couples seen less often are left out", at_least=1)
     min_domain: int = option(10, "domains with fewer couples are left out", at_least=1)
     min_cluster: int = option(10, "clusters with fewer couples are left out", at_least=1)
+    max_links: int = option(10_000, "of more links, those with the most instances are kept", at_least=1)
     compare: Literal["lemma", "form"] = option("lemma", "what makes two instances the same")
 
     @abstractmethod
@@ -42,7 +71,11 @@ class ClusteringMiner(Miner):
         """Those of a domain's context words that may be keywords."""
 
     @abstractmethod
-    def links(self, clusters: Sequence[CoupleCluster], material: Material) -> Iterable[Link]: ...
+    def candidates(self, clusters: Sequence[CoupleCluster]) -> Iterable[Linked]:
+        """Those that share `min_links` instances become links."""
+
+    @abstractmethod
+    def areas(self, linked: Linked, material: Material) -> list[Area]: ...
 
     @property
     @abstractmethod
@@ -60,7 +93,7 @@ class ClusteringMiner(Miner):
             self._record(material, "clusters large enough", len(clusters), "min_cluster")
             progress.summary = f"{len(clusters):,}"
         with material.context.stage("links") as progress:
-            links = sorted(self.links(clusters, material), key=lambda link: -link.score)
+            links = self._links(clusters, material)
             self._record(material, "links", len(links), "min_links")
             progress.summary = f"{len(links):,}"
         return links
@@ -89,6 +122,23 @@ class ClusteringMiner(Miner):
                 for couple in group:
                     clusters[-1].couples.setdefault((name(couple.left), name(couple.right)), []).append(couple)
         return clusters
+
+    def _links(self, clusters: Sequence[CoupleCluster], material: Material) -> list[Link]:
+        scored = [(size, each) for each in self.candidates(clusters) if (size := len(each.shared())) >= self.min_links]
+        if len(scored) > self.max_links:
+            self._record(material, "links before `max_links`", len(scored), "min_links")
+            material.context.notify(
+                f"Keeping the best {self.max_links:,} of {len(scored):,} links (`miner.{self.name}.max_links`)."
+            )
+        return [
+            Link(
+                linked.sides[0][0].domain,
+                [Cluster(cluster.keyword, inverse) for cluster, inverse in linked.sides],
+                self.areas(linked, material),
+                float(size),
+            )
+            for size, linked in sorted(scored, key=lambda pair: -pair[0])[: self.max_links]
+        ]
 
     def _record(self, material: Material, step: str, count: int, setting: str) -> None:
         lowerable = [name for name in dict.fromkeys([setting, "min_count"]) if getattr(self, name) > 1]
@@ -128,7 +178,6 @@ def phrases_of(couples: Iterable[Couple], material: Material, *, inverse: bool =
     return [Phrase(text, material.evidence_of(group[:SENTENCES_OF_A_PHRASE])) for text, group in ordered]
 
 
-def written(couple: Couple, *, inverse: bool = False) -> Instance:
+def written(couple: Couple) -> Instance:
     """The instance as the text has it."""
-    left, right = spelt(couple.left), spelt(couple.right)
-    return (right, left) if inverse else (left, right)
+    return spelt(couple.left), spelt(couple.right)

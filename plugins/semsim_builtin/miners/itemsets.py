@@ -6,6 +6,13 @@ from typing import TypeVar
 
 T = TypeVar("T", bound=Hashable)
 
+FREE_STEPS, STEPS_FOR_A_GROUP = 20_000_000, 100
+"""The search may take this many intersections, and so many more for each group."""
+
+
+class TooManySetsError(Exception):
+    """Many large groups overlap, and nearly every choice of them gives another set."""
+
 
 def maximal_shared_sets(groups: Iterable[frozenset[T]], support: int) -> list[frozenset[T]]:
     """Each largest set of two or more items that lies in at least `support` of the groups.
@@ -13,7 +20,9 @@ def maximal_shared_sets(groups: Iterable[frozenset[T]], support: int) -> list[fr
     Such a set is the intersection of `support` groups. So the search goes through the groups and never through
     the subsets of one, and a group of thousands of items costs only its size.
     """
-    return maximal(_intersections(Counter(groups), support))
+    counted = Counter(groups)
+    steps = iter(range(FREE_STEPS + STEPS_FOR_A_GROUP * len(counted)))
+    return maximal(_intersections(counted, support, steps))
 
 
 def maximal(sets: Iterable[frozenset[T]]) -> list[frozenset[T]]:
@@ -28,7 +37,7 @@ def maximal(sets: Iterable[frozenset[T]]) -> list[frozenset[T]]:
     return kept
 
 
-def _intersections(groups: Counter[frozenset[T]], support: int) -> Iterator[frozenset[T]]:
+def _intersections(groups: Counter[frozenset[T]], support: int, steps: Iterator[int]) -> Iterator[frozenset[T]]:
     groups = _without_rare_items(groups, support)
     holders: dict[T, list[frozenset[T]]] = defaultdict(list)
     for group in sorted(groups, key=len):
@@ -39,10 +48,12 @@ def _intersections(groups: Counter[frozenset[T]], support: int) -> Iterator[froz
             lists = sorted((holders[item] for item in group), key=len)[:-1]
             common: Counter[frozenset[T]] = Counter()
             for other in dict.fromkeys(other for holding in lists for other in holding):
+                if next(steps, None) is None:
+                    raise TooManySetsError
                 if len(shared := group & other) > 1:
                     common[shared] += groups[other]
             if common.total() >= support - groups[group]:
-                yield from maximal(_intersections(common, support - groups[group]))
+                yield from maximal(_intersections(common, support - groups[group], steps))
         for item in group:
             holders[item].append(group)
 

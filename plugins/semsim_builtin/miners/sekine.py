@@ -1,16 +1,15 @@
 """The baseline: Sekine, "Automatic Paraphrase Discovery based on Context and Keywords between NE Pairs", 2005."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from functools import cache
 
 import attrs
 
-from semsim.mining.links import Area, Cluster, Link, Phrase
+from semsim.mining.links import Area, Phrase
 from semsim.mining.material import Material
 from semsim.mining.tagged import Token
 from semsim.options import option
-from semsim_builtin.miners.clustering import ClusteringMiner, CoupleCluster, phrases_of, written
+from semsim_builtin.miners.clustering import ClusteringMiner, CoupleCluster, Linked, phrases_of, written
 
 
 @attrs.frozen
@@ -20,6 +19,7 @@ class Sekine(ClusteringMiner):
     name = "sekine"
 
     min_links: int = option(2, "the fewest instances that linked clusters share", at_least=1, at_most=100)
+    max_links: int = option(1000, "of more links, those with the most instances are kept", at_least=1)
     min_score: float = option(0.001, "words with a lower tf-idf are not keywords", at_least=0)
 
     @property
@@ -33,31 +33,21 @@ class Sekine(ClusteringMiner):
             if score >= self.min_score and any(map(str.isalpha, token.form))
         }
 
-    def links(self, clusters: Sequence[CoupleCluster], material: Material) -> Iterator[Link]:
-        @cache
-        def all_phrases(cluster: CoupleCluster) -> list[str]:
-            counts = Counter(couple.phrase() for group in cluster.couples.values() for couple in group)
-            return [text for text, _ in counts.most_common()]
-
-        for pair in self._pairs(clusters):
-            smaller, larger = sorted(pair, key=lambda cluster: len(cluster.couples))
-            shared = [instance for instance in smaller.couples if instance in larger.couples]
-            if len(shared) < self.min_links:
-                continue
-            groups = []
-            for cluster in pair:
-                seen = phrases_of((couple for instance in shared for couple in cluster.couples[instance]), material)
-                quoted = {phrase.text for phrase in seen}
-                groups.append(seen + [Phrase(text) for text in all_phrases(cluster) if text not in quoted])
-            area = Area([written(smaller.couples[instance][0]) for instance in shared], groups)
-            yield Link(smaller.domain, [Cluster(cluster.keyword) for cluster in pair], [area], float(len(shared)))
-
-    def _pairs(self, clusters: Sequence[CoupleCluster]) -> Iterator[tuple[CoupleCluster, CoupleCluster]]:
-        """Pairs that may share enough instances. The most frequent few cannot be all of them, so are not searched."""
+    def candidates(self, clusters: Sequence[CoupleCluster]) -> Iterator[Linked]:
+        """A cluster's most frequent few instances cannot be all that it shares, so they are not searched."""
         earlier: dict[object, list[CoupleCluster]] = defaultdict(list)
         for cluster in clusters:
             lists = sorted((earlier[cluster.domain, instance] for instance in cluster.couples), key=len, reverse=True)
             for other in dict.fromkeys(other for holders in lists[self.min_links - 1 :] for other in holders):
-                yield other, cluster
+                yield Linked([(other, False), (cluster, False)])
             for holders in lists:
                 holders.append(cluster)
+
+    def areas(self, linked: Linked, material: Material) -> list[Area]:
+        """Only the phrases of shared instances get evidence."""
+        shared, groups = linked.shared(), []
+        for cluster, _ in linked.sides:
+            seen = phrases_of((couple for instance in shared for couple in cluster.couples[instance]), material)
+            quoted = {phrase.text for phrase in seen}
+            groups.append(seen + [Phrase(text) for text in cluster.phrases if text not in quoted])
+        return [Area([written(linked.couples[0][instance][0]) for instance in shared], groups)]

@@ -1,6 +1,5 @@
 from functools import cache
 from importlib import metadata, util
-from pathlib import Path
 from typing import Any
 
 import attrs
@@ -10,6 +9,7 @@ from semsim.errors import SemsimError
 from semsim.mining.protocols import Tagger
 from semsim.mining.tagged import TaggedText, Token
 from semsim.options import option
+from semsim.paths import user_path
 
 
 @attrs.frozen
@@ -26,7 +26,7 @@ class Spacy(Tagger):
         self.depends_on()
 
     def depends_on(self) -> Any:
-        folder = Path(self.pipeline).expanduser()
+        folder = user_path(self.pipeline)
         if (folder / "config.cfg").is_file():
             return metadata.version("spacy"), [
                 file_digest(path) for path in sorted(folder.rglob("*")) if path.is_file()
@@ -63,7 +63,7 @@ def _load(name: str) -> Any:
     import spacy
 
     try:
-        pipeline = spacy.load(str(Path(name).expanduser()))
+        pipeline = spacy.load(str(user_path(name)))
     except (OSError, ValueError, ImportError) as error:
         raise SemsimError(f"cannot load the spaCy pipeline {name}: {error}") from error
     if "senter" in pipeline.disabled and "parser" in pipeline.pipe_names:  # much faster, and no parse is needed

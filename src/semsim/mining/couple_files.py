@@ -5,6 +5,7 @@ semsim adds the optional attributes `tag`, and `before` and `after` for the rest
 
 from collections.abc import Iterator, Sequence
 from itertools import chain
+from operator import attrgetter
 from pathlib import Path
 from xml.etree.ElementTree import Element
 
@@ -22,7 +23,7 @@ from semsim.xml_files import children, escape, required, write_xml
 COUPLES_FILE = "couples.xml"
 VERSION = 1
 SIDES = ("left", "context", "right")
-PIECES = (' <couple count="{}" before="', "word", '" after="', "word", '">\n', *SIDES, " </couple>\n")
+PIECES = ("opening", "word", '" after="', "word", '">\n', *SIDES, " </couple>\n")
 COUPLES_AT_A_TIME = 4096
 MOST_TOKENS = 250_000_000
 """Reading repeats each couple as often as it was seen, so a small file could otherwise fill the memory."""
@@ -43,22 +44,21 @@ class _Speller:
         self.is_filled = np.zeros(len(self.table), bool)
 
     def elements(self, couples: Sequence[Couple]) -> str:
-        rows = [(each.places[0], len(each.left), len(each.context), len(each.right)) for each in couples]
-        start, left, context, right = np.array(rows).T
-        end = start + left + context + right
+        start = np.array([couple.places[0] for couple in couples])
+        opens, closes, end = (start + list(map(attrgetter(name), couples)) for name in ("opens", "closes", "length"))
         sentence = np.searchsorted(self.text.ends, start)
         first = np.maximum(self.text.ends[sentence - 1] + 1, start - SURROUNDING_TOKENS)
         last = np.minimum(self.text.ends[sentence], end + SURROUNDING_TOKENS)
         zero, one = np.zeros_like(start), np.ones_like(start)
-        starts = np.column_stack([zero, first, zero, end, zero, start, start + left, end - right, zero]).ravel()
-        sizes = np.column_stack([one, start - first, one, last - end, one, left, context, right, one]).ravel()
+        starts = np.column_stack([zero, first, zero, end, zero, start, opens, closes, zero]).ravel()
+        sizes = np.column_stack([one, start, one, last, one, opens, closes, end, one]).ravel() - starts
         offsets = np.cumsum(sizes) - sizes
         ids = self.text.ids[np.repeat(starts - offsets, sizes) + np.arange(sizes.sum())]
         cells = ids * np.int64(len(PIECES)) + np.repeat(np.tile(np.arange(len(PIECES)), len(couples)), sizes)
         new = np.unique(cells[~self.is_filled[cells]])
         self.table[new], self.is_filled[new] = list(map(self._spelling, new.tolist())), True
         pieces = self.table[cells]
-        pieces[offsets[:: len(PIECES)]] = [PIECES[0].format(couple.count) for couple in couples]
+        pieces[offsets[:: len(PIECES)]] = [f' <couple count="{couple.count}" before="' for couple in couples]
         return "".join(pieces.tolist())
 
     def _spelling(self, cell: int) -> str:

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Mapping
+from functools import cached_property
 from itertools import islice
 
 import attrs
@@ -20,20 +21,36 @@ Span = tuple[int, int]
 
 @attrs.define(eq=False)
 class Couple:
+    """Its tokens are looked up on first use, since a count filter drops most couples unread."""
+
     domain: Domain
-    left: tuple[Token, ...]
-    context: tuple[Token, ...]
-    right: tuple[Token, ...]
+    text: TaggedText = attrs.field(repr=False)
     places: list[int]
     """Where in the text each occurrence starts."""
+    opens: int
+    closes: int
+    """The context's span, counted from the start."""
+    length: int
 
     @property
     def count(self) -> int:
         return len(self.places)
 
+    @cached_property
+    def tokens(self) -> tuple[Token, ...]:
+        return self.text[self.places[0] : self.places[0] + self.length]
+
     @property
-    def length(self) -> int:
-        return len(self.left) + len(self.context) + len(self.right)
+    def left(self) -> tuple[Token, ...]:
+        return self.tokens[: self.opens]
+
+    @property
+    def context(self) -> tuple[Token, ...]:
+        return self.tokens[self.opens : self.closes]
+
+    @property
+    def right(self) -> tuple[Token, ...]:
+        return self.tokens[self.closes :]
 
     def phrase(self, *, inverse: bool = False) -> str:
         return f"{INVERSE_MARK * inverse}{self.domain[0]} {spelt(self.context)} {self.domain[1]}"
@@ -81,8 +98,7 @@ def find_couples(text: TaggedText, mentions: Mentions, max_context: int, *, join
         if key in couples:
             couples[key].places.append(start)
         else:
-            tokens, opens, closes = text[start:end], opens - start, closes - start
-            couples[key] = Couple(domains[left][right], tokens[:opens], tokens[opens:closes], tokens[closes:], [start])
+            couples[key] = Couple(domains[left][right], text, [start], opens - start, closes - start, end - start)
     return list(couples.values())
 
 
@@ -101,8 +117,11 @@ class _Runs:
         self.text, self.mentions, self.words = text, mentions, words
         is_first = mentions.starts != np.roll(mentions.ends, 1)
         self.firsts, self.lasts = np.flatnonzero(is_first), np.flatnonzero(np.roll(is_first, -1))
-        spans = _rows(mentions.starts[self.firsts], mentions.ends[self.lasts])
-        self.counts = Counter(words[start:end].tobytes() for start, end in spans)
+        starts, ends = mentions.starts[self.firsts], mentions.ends[self.lasts]
+        is_word = ends - starts == 1
+        self.counts = Counter(words[start:end].tobytes() for start, end in _rows(starts[~is_word], ends[~is_word]))
+        singles, counts = np.unique(np.asarray(words)[starts[is_word]], return_counts=True)
+        self.counts.update({word.tobytes(): count for word, count in zip(singles, counts.tolist(), strict=True)})
 
     def sides(self) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
         """For each mention, where its entity starts if it is on the left, and ends if on the right; 0 if unsettled."""

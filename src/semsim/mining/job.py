@@ -17,6 +17,7 @@ from semsim.errors import SemsimError
 from semsim.job import Job, Outcome
 from semsim.mining.couple_files import COUPLES_FILE, write_couples
 from semsim.mining.couples import Mentions, find_couples
+from semsim.mining.language_check import AUTO, LanguageCheck
 from semsim.mining.languages import language_named
 from semsim.mining.link_files import LINKS_FILE, PARAPHRASES_FILE, write_json_lines, write_paraphrases
 from semsim.mining.material import Funnel, Material
@@ -24,7 +25,7 @@ from semsim.mining.protocols import Miner, TaggedReader, Tagger
 from semsim.mining.result import Paraphrases
 from semsim.mining.summary import headline, mining_results, mining_sections
 from semsim.mining.tagged import TaggedText
-from semsim.mining.tagging import AUTO, LanguageCheck, Tagging
+from semsim.mining.tagging import Tagging
 from semsim.options import choice, option
 from semsim.registry import Registry
 
@@ -42,7 +43,7 @@ class MiningJob(TextInput, Job):
     stop_words: list[str] = option([], "lemmas that are never keywords, besides the language's function words")
     max_context: int = option(7, "the most tokens between the entities of a couple", at_least=1, at_most=50)
     miner: Miner = choice("ranked", "how links are found")
-    threads: int | Literal["auto"] = option("auto", "processes for tagging; auto is every core", at_least=1)
+    threads: int | Literal["auto"] = option("auto", "processes for reading and tagging; auto is every core", at_least=1)
 
     def check(self, context: Context) -> None:
         self.tagger.check(None if self.language == AUTO else self.language)
@@ -57,6 +58,7 @@ class MiningJob(TextInput, Job):
                     write_paraphrases(context.folder / PARAPHRASES_FILE, links)
                     write_json_lines(context.folder / LINKS_FILE, links)
             results = mining_results(material, links)
+            del material  # before collection starts again
         outcome = Outcome(Paraphrases(links), {"mining": results}, mining_sections(results, links), headline(results))
         if links:
             outcome.advice.append(f"Try: semsim paraphrases {{run}} {shlex.quote(links[0].clusters[0].keyword)}")

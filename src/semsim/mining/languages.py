@@ -1,6 +1,7 @@
 """What mining knows of a language: its function words, and how to guess the class of any other word."""
 
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from enum import IntEnum
@@ -59,6 +60,8 @@ class Language:
     """Patterns for `form/lemma/tag`. Words that first fit the same one can stand in the same place."""
     telltales: str = ""
     """Common words that few other languages have."""
+    unstable: str = ""
+    """A pattern for the parts that differ among lemmas of one word, such as the two aspects of a Czech verb."""
 
     @cached_property
     def _classes(self) -> dict[str, WordClass]:
@@ -70,6 +73,9 @@ class Language:
 
     def is_function_word(self, word: str) -> bool:
         return word in self._classes
+
+    def root(self, lemma: str) -> str:
+        return re.sub(self.unstable, "", unicodedata.normalize("NFD", lemma))
 
     def inflection(self, token: Token) -> int:
         word = f"{token.form.lower()}/{token.base}/{token.tag}"
@@ -150,6 +156,7 @@ CZECH = Language(
         *(rf".*{ending}/.*/.*" for ending in ("(em|ou|ím)", "(ů|[^aáeéěiíouyýhm])", "ch", "(ům|ám)", "mi", "ovi", "é")),
     ],
     "že se na je v ve pro jako který které byl jsem podle nebo při",
+    r"(?<=...)(nout|va\u0301?t|t|ovi|uje|uji\u0301)$|(?<=..)[aeiouy\u0300-\u036f]",
 )
 
 LANGUAGES = {language.code: language for language in (CZECH, ENGLISH)}

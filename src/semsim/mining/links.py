@@ -11,7 +11,7 @@ Instance = tuple[str, str]
 """The two entities, in the order of the link's domain."""
 
 
-@attrs.define
+@attrs.frozen
 class Evidence:
     """A sentence that holds a phrase. `start` and `end` enclose both entities and the words between."""
 

@@ -49,6 +49,7 @@ class Material:
     """Lemmas that the user adds to the language's function words."""
     context: Context
     funnel: Funnel
+    _quoted: dict[Couple, Evidence] = attrs.field(factory=dict, init=False)
     _classes: dict[Token, WordClass] = attrs.field(factory=dict, init=False)
 
     def word_class(self, token: Token) -> WordClass:
@@ -69,4 +70,7 @@ class Material:
         return Evidence(sentence, len(through) - len(marked), len(through))
 
     def evidence_of(self, couples: Sequence[Couple]) -> list[Evidence]:
-        return [self.evidence(couple.places[0], couple.places[0] + couple.length) for couple in couples]
+        for couple in couples:
+            if couple not in self._quoted:
+                self._quoted[couple] = self.evidence(couple.places[0], couple.places[0] + couple.length)
+        return [self._quoted[couple] for couple in couples]

@@ -12,6 +12,7 @@ from semsim.characters import normalize
 from semsim.errors import SemsimError
 from semsim.mining.link_files import PARAPHRASES_FILE, read_paraphrases
 from semsim.mining.links import INVERSE_MARK, Evidence, Link, Phrase
+from semsim.paths import user_path
 
 WORD = re.compile(r"\w+|[^\w\s]")
 
@@ -35,7 +36,7 @@ class Paraphrases:
     @classmethod
     def open(cls, path: str | Path) -> Self:
         """Read a run folder or a PARAPHRASES file."""
-        path = Path(path).expanduser()
+        path = user_path(path)
         if path.is_dir() and not (path / PARAPHRASES_FILE).is_file():
             raise SemsimError(f"{path} holds no finished mining run")
         return cls(read_paraphrases(path))

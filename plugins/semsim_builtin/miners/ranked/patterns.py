@@ -60,15 +60,13 @@ def find_patterns(words: Words) -> list[Pattern]:
     rule = cache(_unwanted_neighbours)
     kept = []
     for couple in material.couples:
-        start = couple.places[0] + len(couple.left)
-        context = ids[start : start + len(couple.context)]
+        context = ids[couple.places[0] + couple.opens : couple.places[0] + couple.closes]
         if is_one_relation(shape := "".join([letters[word] for word in context])):
             kept.append((couple, shape))
     entities = entity_numbers([couple for couple, _ in kept], material)
     patterns: dict[tuple[Domain, tuple[str, ...]], Pattern] = {}
     for couple, shape in kept:
-        start = couple.places[0] + len(couple.left)
-        context = ids[start : start + len(shape)]
+        context = ids[couple.places[0] + couple.opens : couple.places[0] + couple.closes]
         key = couple.domain, tuple([forms[word] for word in context])
         if key not in patterns:
             core = _core(shape, couple)

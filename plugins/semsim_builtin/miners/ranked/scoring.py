@@ -7,6 +7,7 @@ from itertools import takewhile
 
 import numpy as np
 
+from semsim.mining.languages import Language
 from semsim_builtin.miners.ranked.candidates import Candidate, Candidates
 from semsim_builtin.miners.ranked.patterns import Pattern
 from semsim_builtin.miners.ranked.usage import Figures, Ids, Usage
@@ -48,6 +49,8 @@ REWORDING = {
 }
 """For any patterns that share instances."""
 
+TRUSTED_TOKENS = 1_000_000
+"""In less text, words that share no instance look alike mostly because they fill the same few phrases."""
 NEGATING_PREFIXES = ("ne", "un", "non", "non-", "dis")
 
 
@@ -57,8 +60,9 @@ def score(candidates: Sequence[Candidate], measures: Mapping[str, Figures]) -> N
         1 / (1 + np.exp(-sum(weight * measures[name] for name, weight in weights.items())))
         for weights in (SUBSTITUTION, REWORDING)
     )
+    substitution *= np.where(measures["support_share"] > 0, 1, measures["trust"])
     best = np.maximum(substitution * measures["substitution"], rewording * (measures["shared"] > 0))
-    best *= 1 - measures["negated"]
+    best *= 1 - measures["one_word"]
     for candidate, probability in zip(candidates, best.tolist(), strict=True):
         candidate.score = probability
 
@@ -68,6 +72,7 @@ def measure(candidates: Candidates, words: Words, space: Space) -> dict[str, Fig
     heads = np.array([_closest_words(candidate, space) for candidate in candidates], np.intp)
     pairs, which = np.unique(heads, axis=0, return_inverse=True)
     measures = {name: figures[which] for name, figures in _of_words(pairs[:, 0], pairs[:, 1], words, space).items()}
+    trust = min(len(words.sample.ids) / TRUSTED_TOKENS, 1) ** 0.5
     fillers = cache(lambda pattern, side: {instance[side] for instance in pattern.instances})
 
     def of_phrases(candidate: Candidate, head: Sequence[int]) -> dict[str, float]:
@@ -76,6 +81,7 @@ def measure(candidates: Candidates, words: Words, space: Space) -> dict[str, Fig
         shared = sum(candidate.shared.values())
         return {
             "bias": 1,
+            "trust": trust,
             "substitution": candidate.is_substitution,
             "inverse": candidate.inverse,
             "shared": math.log1p(shared),
@@ -108,7 +114,7 @@ def _of_words(first: Ids, second: Ids, words: Words, space: Space) -> dict[str, 
         "joined": np.log1p(300 * joined),
         "opposed": opposed,
         "other_prefix": np.array([_differ_in_prefix(*pair) for pair in names], float),
-        "negated": np.array([_is_negation(*sorted(pair, key=len)) for pair in names], float),
+        "one_word": np.array([_are_one_word(*pair, words.material.language) for pair in names], float),
         "verb": np.array([name.endswith(VERB_MARK) for name, _ in names], float),
         "common": np.log((np.maximum(words.counts[first], words.counts[second]) + 1) / len(words.sample.ids) * 1e4),
     }
@@ -124,8 +130,11 @@ def _is_title(pattern: Pattern) -> bool:
     return any(pattern.example.context[at].form[:1].isupper() for at in pattern.core)
 
 
-def _is_negation(shorter: str, longer: str) -> bool:
-    return longer.removesuffix(shorter) in NEGATING_PREFIXES
+def _are_one_word(one: str, other: str, language: Language) -> bool:
+    """One is the other negated, or in another aspect, which is a change of tense."""
+    shorter, longer = sorted((one, other), key=len)
+    roots = {language.root(name.removesuffix(VERB_MARK)) for name in (one, other)}
+    return longer.removesuffix(shorter) in NEGATING_PREFIXES or (bool(language.unstable) and len(roots) == 1)
 
 
 def _differ_in_prefix(one: str, other: str) -> bool:

@@ -2,6 +2,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice
+from operator import itemgetter
 from typing import Literal
 
 import attrs
@@ -17,6 +18,7 @@ from semsim_builtin.taggers.tagged_files.common import LABEL, from_pdt, labelled
 
 Role = Literal["form", "lemma", "tag", "entity", "skip"]
 
+USED_ROLES: tuple[Role, ...] = ("form", "lemma", "tag", "entity")
 STRUCTURE = re.compile(r"</?([A-Za-z]\w*)(\s[^\t]*)?/?>")
 SENTENCE_LIMITS = ("s", "p", "doc", "text")
 COMMENT = re.compile(r"# ?[\w.]+( ?=.*| [^\t]+ [^\t]+ [^\t]+ [^\t]+)")
@@ -64,12 +66,11 @@ class Columns(TaggedReader):
                     return None
                 place = f"{file}, line {first_line + lines.index(line)}"
                 raise SemsimError(f"{place}: expected {len(roles)} columns ({', '.join(roles)}), found {len(cells)}")
-            row = dict(zip(roles, cells, strict=True))
-            word = row["form"], row.get("lemma", ""), row.get("tag", "")
-            is_header = line == lines[0] and first_line == 1 and not LABEL.fullmatch(row.get("entity", "O"))
-            if not row["form"] or (is_header and not self.columns):
+            form, lemma, tag, label = pick([*cells, ""])
+            is_header = first_line == 1 and line == lines[0] and not LABEL.fullmatch(label or "O")
+            if not form or (is_header and not self.columns):
                 return None
-            return labelled(*word, row["entity"]) if "entity" in row else from_pdt(*word, self.priority)
+            return labelled(form, lemma, tag, label) if "entity" in roles else from_pdt(form, lemma, tag, self.priority)
 
         def tracked(blocks: Iterable[list[str]]) -> Iterator[list[str]]:
             nonlocal lines, first_line
@@ -80,6 +81,7 @@ class Columns(TaggedReader):
         rest = _blocks(file)
         for first in rest:
             roles = roles or _roles(_sample(first[:SAMPLE_LINES]))
+            pick = itemgetter(*(roles.index(role) if role in roles else -1 for role in USED_ROLES))
             blocks = tracked(chain([first], islice(rest, BLOCKS_IN_A_PART)))
             yield TaggedText.of_items(chain.from_iterable(blocks), parse)
 

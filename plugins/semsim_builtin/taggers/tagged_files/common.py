@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from itertools import islice
 
 from semsim.characters import normalize
@@ -14,15 +15,13 @@ SENTENCES_IN_A_PART = 20_000
 
 def labelled(form: str, lemma: str, tag: str, label: str) -> Token:
     """A token with a label such as B-PERSON, in the IOB, BIOES or BILOU scheme, or with a bare type."""
-    match = LABEL.fullmatch(label)
-    position, entity = match.groups("") if match else ("", label)
-    return _token(form, lemma, tag, entity, begins=position in ("B", "S", "U"))
+    return _token(form, lemma, tag, *_parsed(label))
 
 
 def from_pdt(form: str, lemma: str, tag: str, priority: str) -> Token:
     """PDT marks words and not spans, so each word with a type begins an entity."""
     entity = pdt_type(lemma, priority)
-    return _token(form, lemma, tag, entity, begins=bool(entity))
+    return _token(form, lemma, tag, entity, bool(entity))
 
 
 def in_parts(sentences: Iterable[Iterable[Token]]) -> Iterator[TaggedText]:
@@ -37,5 +36,12 @@ def starts_as_xml(head: str, root: str) -> bool:
     return head.lstrip("\ufffd\0 \n").startswith("<") and first is not None and first[1] == root
 
 
-def _token(form: str, lemma: str, tag: str, entity: str, *, begins: bool) -> Token:
+@lru_cache(maxsize=1024)
+def _parsed(label: str) -> tuple[str, bool]:
+    match = LABEL.fullmatch(label)
+    position, entity = match.groups("") if match else ("", label)
+    return entity, position in ("B", "S", "U")
+
+
+def _token(form: str, lemma: str, tag: str, entity: str, begins: bool) -> Token:
     return Token(normalize(form), normalize(form if lemma in ("", "_") else lemma), tag, entity, begins)
