@@ -28,6 +28,11 @@ def encode(text, tokenizer="partial"):
     return build_options(TokenizedInput, options, installed()).prepare_corpus(Context())
 
 
+def encode_treebanks(paths):
+    sentences = (sentence for path in sorted(paths) for sentence in read_sentences(TextFile(path)))
+    return encode(([word.form for word in sentence.words] for sentence in sentences), "whitespace")
+
+
 def print_scores(label, scores, note=""):
     figures = " / ".join(f"{100 * scores[measure]:6.2f}" for measure in ("precision", "recall", "f"))
     print(f"  {label!s:<50} {figures}  {note}", flush=True)
@@ -51,12 +56,12 @@ def compare(title, corpus, treebank, language, recipes):
 
 def stemmers(data):
     czech, english = data / "cs/ud/cs_pud-ud-test.conllu.gz", data / "en/annotated/en_pud-ud-test.conllu"
-    files = map(TextFile, sorted([*data.glob("cs/ud/cs_cac*"), *data.glob("cs/ud/cs_fictree*")]))
-    sentences = ([word.form for word in sentence.words] for file in files for sentence in read_sentences(file))
+    small_czech = encode_treebanks([*data.glob("cs/ud/cs_cac*"), *data.glob("cs/ud/cs_fictree*")])
     others = [name for name in ("successor", "snowball") if name in installed().names("stemmer")]
     options = [SHORT_STEMS, {"hps": {"passes": 1}}, {"hps": {"similarity": 0.7, "min_stem": 3}}]
-    compare("CAC and FicTree", encode(sentences, "whitespace"), czech, "cs", ["hps", SHORT_STEMS])
+    compare("CAC and FicTree", small_czech, czech, "cs", ["hps", SHORT_STEMS])
     compare("cs/general", encode(data / "cs/general"), czech, "cs", ["hps", *options, *others])
+    compare("GUM", encode_treebanks(data.glob("en/annotated/en_gum*")), english, "en", ["hps"])
     compare("en/wiki", encode(data / "en/wiki"), english, "en", ["hps", *others])
 
 

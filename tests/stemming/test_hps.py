@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from scipy.optimize import minimize
 
 import semsim
 from semsim.errors import SemsimError
@@ -31,15 +32,16 @@ def test_features_are_shares_of_valid_cuts():
 
 def test_softmax_weights_minimise_the_penalised_loss():
     rng = np.random.default_rng(0)
-    rows, classes = rng.random((200, 5)), rng.integers(0, 3, 200)
+    rows = rng.random((200, 5))
+    classes = (rows[:, :3] + rng.random((200, 3))).argmax(axis=1)
 
     def loss(weights):
         scores = rows @ weights.T
         return np.sum(np.log(np.exp(scores).sum(1)) - scores[np.arange(200), classes]) + np.sum(weights**2) / 200
 
-    best = fit_softmax(rows, classes, 3)
-    slopes = [(loss(best + step) - loss(best - step)) / 2e-5 for step in 1e-5 * np.eye(15).reshape(15, 3, 5)]
-    assert np.abs(slopes).max() < 1e-3
+    least = minimize(lambda weights: loss(weights.reshape(3, 5)), np.zeros(15)).fun
+    assert least < 0.98 * loss(np.zeros((3, 5)))
+    assert loss(fit_softmax(rows, classes, 3)) == pytest.approx(least, rel=2e-3)
 
 
 @pytest.mark.parametrize(

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from itertools import combinations_with_replacement
 from typing import Self
 
 import attrs
@@ -20,6 +19,8 @@ NGRAM_SIZES = (1, 2, 3)
 MIN_SUFFIX_COUNT = 3
 MIN_NGRAM_COUNT = 5
 PRIOR_VARIANCE = 100
+LBFGS = {"maxcor": 3, "maxiter": 1000, "ftol": 1e-4, "gtol": 1e-3}
+"""The authors' history and stopping rules."""
 WORDS_AT_ONCE = 1 << 15
 
 
@@ -84,11 +85,7 @@ class SuffixClassifier:
 
 
 def fit_softmax(rows: Floats, classes: NDArray[np.int64], class_count: int) -> Floats:
-    """The most probable weights under a Gaussian prior.
-
-    The objective is strictly convex and the weights are few, so Newton's method takes a dozen steps to the
-    optimum for which the authors' L-BFGS needs hundreds.
-    """
+    """The most probable weights under a Gaussian prior."""
     from scipy.optimize import minimize
     from scipy.special import log_softmax
     from threadpoolctl import threadpool_limits
@@ -96,24 +93,13 @@ def fit_softmax(rows: Floats, classes: NDArray[np.int64], class_count: int) -> F
     width = rows.shape[1]
     is_true = np.arange(class_count)[:, None] == classes
 
-    def log_probabilities(weights: Floats) -> Floats:
-        return log_softmax(weights.reshape(class_count, width) @ rows.T, axis=0)
-
     def loss_and_gradient(weights: Floats) -> tuple[float, Floats]:
-        logs = log_probabilities(weights)
+        logs = log_softmax(weights.reshape(class_count, width) @ rows.T, axis=0)
         loss = weights @ weights / (2 * PRIOR_VARIANCE) - logs[is_true].sum()
         return loss, weights / PRIOR_VARIANCE + ((np.exp(logs) - is_true) @ rows).ravel()
 
-    def hessian(weights: Floats) -> Floats:
-        chances = np.exp(log_probabilities(weights))
-        blocks = np.empty((class_count, width, class_count, width))
-        for one, other in combinations_with_replacement(range(class_count), 2):
-            curvature = chances[one] * ((one == other) - chances[other])
-            blocks[one, :, other] = blocks[other, :, one] = (rows.T * curvature) @ rows
-        return blocks.reshape(len(weights), -1) + np.eye(len(weights)) / PRIOR_VARIANCE
-
     with threadpool_limits(1):  # on a busy machine, BLAS threads wait for each other ten times as long as they work
-        best = minimize(loss_and_gradient, np.zeros(class_count * width), jac=True, hess=hessian, method="trust-exact")
+        best = minimize(loss_and_gradient, np.zeros(class_count * width), jac=True, method="L-BFGS-B", options=LBFGS)
     return best.x.reshape(class_count, width)
 
 
