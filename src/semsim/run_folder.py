@@ -1,32 +1,31 @@
 """A run's folder. Work goes on in its `unfinished` subfolder, and moves up only when all of it is there."""
 
 import json
-import reprlib
+import os
 import shutil
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from itertools import count
 from pathlib import Path
 from typing import Any
 
 import attrs
-from filelock import FileLock, Timeout
 
 from semsim.errors import SemsimError
+from semsim.locking import claimed
+from semsim.model import MODEL_FILE
+from semsim.recipes.differences import differences
 from semsim.recipes.syntax import dump_yaml, parse_yaml
 from semsim.storage import write_text
+from semsim.textfiles import TextFile
 
 RECIPE = "recipe.yaml"
 RESULTS = "results.json"
 REPORT = "report.html"
 RESULTS_VERSION = 1
-LOCK = ".semsim-lock"
 
 FREE_ON_RESUME = ("threads", "checkpoint_minutes")
 """Settings that say how to work, not what to compute."""
-
-_SHORT = reprlib.Repr()
-_SHORT.maxstring, _SHORT.maxlevel = 200, 2
 
 
 @attrs.frozen
@@ -35,14 +34,14 @@ class RunFolder:
 
     @classmethod
     def for_recipe(cls, name: str, *, resume: bool, overwrite: bool) -> "RunFolder":
-        """runs/NAME, or runs/NAME-2 and so on if that is taken. A resume takes the last one."""
+        """runs/NAME, or runs/NAME-2 and so on if that is taken. A resume or an overwrite takes the last one."""
         previous = cls(Path("runs", name))
         for number in count(1):
             folder = cls(Path("runs", name if number == 1 else f"{name}-{number}"))
-            if overwrite or not folder.path.exists():
+            if not folder.path.exists():
                 break
             previous = folder
-        return previous if resume else folder
+        return previous if resume or overwrite else folder
 
     @property
     def unfinished(self) -> Path:
@@ -72,7 +71,7 @@ class RunFolder:
     @contextmanager
     def working(self, recipe: Mapping[str, Any], *, resume: bool, overwrite: bool) -> Iterator[Path]:
         """Claim the folder for `recipe`, and yield the place to write in."""
-        with self._locked():
+        with claimed(self.path, "run"):
             self._begin(recipe, resume=resume, overwrite=overwrite)
             try:
                 yield self.unfinished
@@ -84,16 +83,17 @@ class RunFolder:
         """Replace any earlier run's files. results.json goes last, as the mark of a finished run."""
         files = [name for name in _files_under(self.unfinished) if name != RESULTS]
         content = {"version": RESULTS_VERSION, **results, "files": files}
-        write_text(self.unfinished / RESULTS, json.dumps(content, indent=1, ensure_ascii=False) + "\n")
+        text = json.dumps(content, indent=1, ensure_ascii=False, default=_plain)
+        write_text(self.unfinished / RESULTS, text + "\n")
         self._publish()
 
     @property
     def awaits_publishing(self) -> bool:
-        """The work is whole, but the run was killed while moving it up."""
+        """The work is whole, but moving it up was cut short."""
         return (self.unfinished / RESULTS).is_file()
 
     def finish_publishing(self) -> None:
-        with self._locked():
+        with claimed(self.path, "run"):
             self._publish()
 
     def keep_only_summary(self) -> None:
@@ -103,33 +103,13 @@ class RunFolder:
 
     def check_same_recipe(self, recipe: Mapping[str, Any], *, finished: bool = False) -> None:
         path = (self.path if finished else self.unfinished) / RECIPE
-        earlier = parse_yaml(path.read_text(encoding="utf-8"), str(path))
-        if changed := next(_differences(earlier, recipe, ""), None):
+        earlier = parse_yaml(TextFile(path).read(), str(path))
+        if changed := next(differences(earlier, recipe, FREE_ON_RESUME), None):
             raise SemsimError(f"cannot resume {self.path}: {changed}. Pass --overwrite to start again.")
-
-    @contextmanager
-    def _locked(self) -> Iterator[None]:
-        existed = self.path.exists()
-        try:
-            self.path.mkdir(parents=True, exist_ok=True)
-            lock = FileLock(self.path / LOCK, blocking=False)
-            lock.acquire()
-        except Timeout as error:
-            raise SemsimError(f"another run is writing to {self.path}") from error
-        except OSError as error:
-            raise SemsimError(f"cannot write to {self.path}: {error.strerror}") from error
-        try:
-            yield
-        finally:
-            with suppress(OSError):
-                (self.path / LOCK).unlink()
-            lock.release()
-            if not existed:
-                with suppress(OSError):
-                    self.path.rmdir()
 
     def _publish(self) -> None:
         """File by file, never folder by folder: the user may have put files of their own anywhere."""
+        self._check_room(_files_under(self.unfinished), "The run's work is safe: move that away, and pass --resume.")
         for name in set(self._own_files()) - set(RunFolder(self.unfinished)._own_files()):
             (self.path / name).unlink(missing_ok=True)
             with suppress(OSError):
@@ -143,10 +123,12 @@ class RunFolder:
     def _begin(self, recipe: Mapping[str, Any], *, resume: bool, overwrite: bool) -> None:
         if resume and self.is_under_way:
             self.check_same_recipe(recipe)
-            for leftover in self.unfinished.glob(".*"):
+            for leftover in list(self.unfinished.rglob(".*")):
                 _remove(leftover)
             return
-        if self.has_saved_work and not self.is_under_way:
+        if overwrite and self.awaits_publishing:  # or the files already moved up would pass for the user's
+            self._publish()
+        if self.unfinished.is_file() or (self.has_saved_work and not self.is_under_way):
             raise SemsimError(f"{self.unfinished} holds files that are not a run's. Choose another --out.")
         if self.has_saved_work and not overwrite:
             raise SemsimError(f"{self.path} holds an unfinished run. Pass --resume, or --overwrite.")
@@ -154,9 +136,20 @@ class RunFolder:
             raise SemsimError(f"{self.path} holds a finished run. Choose another --out, or pass --overwrite.")
         if not overwrite and any(path != self.unfinished for path in _visible(self.path)):
             raise SemsimError(f"{self.path} is not empty. Choose another --out, or pass --overwrite.")
+        self._check_room([RECIPE, RESULTS, REPORT, MODEL_FILE], "Move it away, or choose another --out.")
         shutil.rmtree(self.unfinished, ignore_errors=True)
         self.unfinished.mkdir()
         write_text(self.unfinished / RECIPE, dump_yaml(recipe))
+
+    def _check_room(self, names: Iterable[str], remedy: str) -> None:
+        """Overwriting replaces an earlier run's files, and never the user's."""
+        earlier = self._own_files()
+        replaceable = {self.path / name for name in (*earlier, RESULTS) if earlier}
+        for name in map(Path, names):
+            not_folders = [self.path / parent for parent in name.parents if not (self.path / parent).is_dir()]
+            for path in (self.path / name, *not_folders):
+                if os.path.lexists(path) and path not in replaceable:
+                    raise SemsimError(f"{path} is not from a finished run, and would be replaced. {remedy}")
 
     def _own_files(self) -> list[str]:
         try:
@@ -182,12 +175,8 @@ def _remove(path: Path) -> None:
         path.unlink(missing_ok=True)
 
 
-def _differences(old: Any, new: Any, place: str) -> Iterator[str]:
-    if isinstance(old, Mapping) and isinstance(new, Mapping) and old.keys() & new.keys():
-        for key in old.keys() - set(FREE_ON_RESUME):  # an option that semsim gained since is no change
-            yield from _differences(old[key], new.get(key), f"{place}.{key}")
-    elif isinstance(old, list) and isinstance(new, list) and len(old) == len(new):
-        for at, (before, after) in enumerate(zip(old, new, strict=True)):
-            yield from _differences(before, after, f"{place}.{at}")
-    elif old != new:
-        yield f"{place[1:]} was {_SHORT.repr(old)} and is now {_SHORT.repr(new)}"
+def _plain(value: Any) -> Any:
+    """A plugin's figures are often numpy's, which JSON does not know."""
+    if hasattr(value, "tolist"):
+        return value.tolist()
+    raise SemsimError(f"a run's results must be JSON data, but they hold a {type(value).__name__}")
