@@ -11,11 +11,13 @@ from semsim.context import Context
 from semsim.corpus.input import Corpus
 from semsim.errors import OptionError
 from semsim.job import Job, Outcome
-from semsim.recipes.drafts import Draft
-from semsim.recipes.files import RecipeSource
+from semsim.model import Model
+from semsim.paths import user_path
+from semsim.recipes.drafts import Draft, flattened
+from semsim.recipes.files import RecipeSource, read_recipe
 from semsim.registry import PluginSource, Registry
 from semsim.reporting.page import write_report
-from semsim.run_folder import REPORT, RunFolder
+from semsim.run_folder import RECIPE, REPORT, RunFolder
 
 
 def run(
@@ -40,10 +42,15 @@ def run(
 
         registry.add(ProgressDisplay())
     corpus = None if corpus is None else Corpus.from_python(corpus, registry)
-    as_given = {"tokenizer": "whitespace"} if corpus and corpus.is_tokenized else {}
-    job = build_job(recipe, corpus, {**as_given, **(overrides or {})}, registry)
-    folder = None if out is None else RunFolder(Path(out).expanduser())
-    return execute(job, registry, folder, resume=resume, overwrite=overwrite).value
+    overrides = overrides or {}
+    if corpus and corpus.implied_settings:
+        overrides = {**_implied_settings(corpus, Draft.of(recipe, overrides, registry)), **overrides}
+    job = build_job(recipe, corpus, overrides, registry)
+    folder = None if out is None else RunFolder(user_path(out))
+    outcome = execute(job, registry, folder, resume=resume, overwrite=overwrite)
+    if isinstance(outcome.value, Model):
+        outcome.value.results = outcome.results
+    return outcome.value
 
 
 def build_job(source: RecipeSource, corpus: Any, overrides: Mapping[str, Any], registry: Registry) -> Job:
@@ -64,7 +71,7 @@ def execute(
     if resume and (overwrite or folder is None):
         raise OptionError("resuming needs the run's folder, and cannot overwrite it")
     if folder is None:
-        return job.run(Context(registry))
+        return _timed(job, Context(registry))
     recipe = filled_recipe(job, registry)
     if resume and folder.awaits_publishing:
         folder.finish_publishing()
@@ -74,10 +81,26 @@ def execute(
         results = folder.results()
         return Outcome(job.reopen(folder.path, registry), results, headline=results["headline"])
     with folder.working(recipe, resume=resume, overwrite=overwrite) as unfinished:
-        context, started = Context(registry, unfinished), time.perf_counter()
-        outcome = job.run(context)
-        seconds = {**context.seconds, "total": time.perf_counter() - started}
-        results = {"job": registry.name_of(job), **outcome.results, "headline": outcome.headline, "seconds": seconds}
+        outcome = _timed(job, Context(registry, unfinished))
+        seconds = outcome.results["seconds"]
         write_report(unfinished / REPORT, folder.path.resolve().name, outcome.sections, recipe, seconds)
-        folder.finish(results)
-    return attrs.evolve(outcome, results=results)
+        folder.finish(outcome.results)
+    return outcome
+
+
+def _timed(job: Job, context: Context) -> Outcome:
+    started = time.perf_counter()
+    outcome = job.run(context)
+    seconds = {**context.seconds, "total": time.perf_counter() - started}
+    name = context.registry.name_of(job)
+    return attrs.evolve(
+        outcome, results={"job": name, **outcome.results, "headline": outcome.headline, "seconds": seconds}
+    )
+
+
+def _implied_settings(corpus: Corpus, draft: Draft) -> dict[str, Any]:
+    """A run that is trained further keeps its own way of cutting text, whatever form the new text has."""
+    start = flattened(draft.data).get("training.start_from")
+    is_run = isinstance(start, str | Path) and (user_path(start) / RECIPE).is_file()
+    earlier = read_recipe(user_path(str(start)) / RECIPE) if is_run else {}
+    return {key: earlier.get(key, value) for key, value in corpus.implied_settings.items()}
