@@ -89,6 +89,7 @@ def test_saved_models(cli, quick, questions, paradigms, tmp_path):
     assert "Analogies" in cli("combine", *parts, *options).stdout
     summed = semsim.load(tmp_path / "sum")
     np.testing.assert_array_equal(summed.vectors, combine(parts, "sum", [1, 3]).vectors)
+    assert not (tmp_path / "sum/parts").exists()
     assert "finished run" in cli("combine", *parts, *options, status=2).stderr
 
     parts = [{"saved": tmp_path / "sum"}, "ngram"]

@@ -58,6 +58,13 @@ def test_recipes_are_found_beside_the_grid(cli, tmp_path):
     assert "model.dim: 7" in cli("check", tmp_path / "word2vec.yaml").stdout
 
 
+def test_one_shared_key_may_replace_part_of_every_model(cli):
+    changes = ["--set", "grid.variants=[wordgramprojected, wordgrambasic]", "--set", "model.inputs=[word, stem]"]
+    recipe = yaml.safe_load(cli("check", "compare-main", *changes).stdout)
+    assert list(recipe["model"]["inputs"][1]) == ["stem"]
+    assert recipe["grid"]["variants"][0]["model.architecture"] == "projected"
+
+
 def test_equal_parts_train_once_and_no_model_is_kept(quick, stages, tmp_path):
     recipe = grid({"recipe": "word2vec", "training.epochs": 1}, "ngram-word", {"recipe": "ngram-word", "method": "sum"})
     rows = semsim.run(recipe, out=tmp_path, overrides=quick, plugins=[stages])
@@ -111,7 +118,11 @@ def test_nothing_is_left_if_every_variant_fails(quick, tmp_path):
         (grid("ngram", {"evaluate": [{"analogy": __file__}]}), "test_grid.py"),
         (grid("ngram", "ngram"), "two variants are named"),
         (grid("ngram", 5), "expected a name or a path"),
-        ({"extends": "word2vec", **grid({}, "ngram")}, "would be the same run"),
+        ({"extends": "word2vec", **grid({}, "word2vec")}, "would be the same run"),
+        ({"extends": "word2vec", **grid("ngram")}, "nothing would be left of the model ngram"),
+        ({"extends": "word2vec", **grid({}, "ngram-word")}, "nothing would be left of the model ngram"),
+        (grid({"recipe": "ngram-word", "parts": ["ngram-word", "ngram"]}), "ngram-word cannot be a variant or a part"),
+        (grid({"recipe": "ngram-word", "parts": [None, "ngram"]}), "parts.0: the part is empty"),
         (grid(), "give `variants`"),
         (grid(vary={"training.window": 5}), "expected a list of values"),
         (grid(vary={"training.window": range(1, 100), "model.dim": range(1, 100)}), "at most 2,000 runs"),

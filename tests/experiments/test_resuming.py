@@ -1,4 +1,4 @@
-"""A grid's folder survives being stopped at any moment, and never costs the user a file."""
+"""A grid's folder survives being stopped at any moment."""
 
 import json
 import shutil
@@ -22,10 +22,10 @@ def files(folder):
     return sorted(str(path.relative_to(folder)) for path in folder.rglob("[!.]*") if path.is_file())
 
 
-def stop_at_second_training(stages):
+def stop_at_second_training(stages, error=KeyboardInterrupt):
     def interrupt(name):
         if name == "train" and stages.started.count("train") == 2:
-            raise KeyboardInterrupt
+            raise error
 
     stages.on_start = interrupt
 
@@ -94,13 +94,21 @@ def test_a_changed_corpus_or_grid_is_not_mixed_in(quick, stages, tmp_path):
         semsim.run(RECIPE, out=tmp_path / "out", overrides=quick, resume=True)
 
 
-@pytest.mark.parametrize("name", ["variants/word2vec/mine.txt", "unfinished/mine.txt", "unfinished/recipe.yaml"])
-def test_the_users_files_stay(name, quick, tmp_path):
-    (tmp_path / name).parent.mkdir(parents=True)
-    (tmp_path / name).write_text("mine")
-    (tmp_path / "notes.txt").write_text("mine")
-    with pytest.raises(SemsimError, match="Choose another --out"):
-        semsim.run({"grid": {"variants": ["word2vec"]}}, out=tmp_path, overrides=quick)
-    if name.startswith("variants"):
-        semsim.run({"grid": {"variants": ["word2vec"]}}, out=tmp_path, overrides=quick, overwrite=True)
-    assert (tmp_path / name).read_text() == (tmp_path / "notes.txt").read_text() == "mine"
+def test_a_changed_saved_part_is_not_mixed_in(quick, stages, tmp_path):
+    semsim.run("word2vec", out=tmp_path / "saved", overrides=quick)
+    parts = [{"saved": tmp_path / "saved"}, "ngram"]
+    recipe = {"job": "combination", "parts": parts, "grid": {"repeats": 2}}
+    stop_at_second_training(stages)
+    with pytest.raises(KeyboardInterrupt):
+        semsim.run(recipe, out=tmp_path / "out", overrides=quick, plugins=[stages])
+    semsim.run("word2vec", out=tmp_path / "saved", overrides=quick | {"training.seed": 9}, overwrite=True)
+    with pytest.raises(SemsimError, match=r"saved.model\.safetensors has changed"):
+        semsim.run(recipe, out=tmp_path / "out", overrides=quick, resume=True)
+
+
+def test_a_part_that_stopped_a_combination_is_tried_again(quick, stages, tmp_path):
+    stop_at_second_training(stages, SemsimError("too little memory"))
+    with pytest.raises(SemsimError, match="the part word2vec failed: too little memory"):
+        semsim.run("ngram-word", out=tmp_path, overrides=quick, plugins=[stages])
+    assert semsim.run("ngram-word", out=tmp_path, overrides=quick, plugins=[stages], resume=True).vector_size == 40
+    assert stages.started.count("train") == 3

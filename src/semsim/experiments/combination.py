@@ -14,7 +14,7 @@ from semsim.errors import OptionError, SemsimError
 from semsim.experiments.comparison import comparison_table
 from semsim.experiments.inputs import check_streams
 from semsim.experiments.rows import Row
-from semsim.experiments.subruns import FailedRunError, SubRuns, inner_job
+from semsim.experiments.subruns import FailedRunError, SubRuns, inner_draft, inner_job
 from semsim.experiments.vectors import Method, checked_weights, combine, first_columns
 from semsim.job import Job, Outcome
 from semsim.loading import load
@@ -70,6 +70,10 @@ class CombinationJob(Job):
     def trained(self) -> list[tuple[str, EmbeddingJob]]:
         return [(name, part) for name, part in self.members if isinstance(part, EmbeddingJob)]
 
+    @property
+    def saved(self) -> list[Path]:
+        return [part for _, part in self.members if isinstance(part, Path)]
+
     def check(self, context: Context) -> None:
         for _, part in self.trained:
             part.check(context)
@@ -82,6 +86,8 @@ class CombinationJob(Job):
     def run(self, context: Context) -> Outcome:
         if self.shared_runs:
             return self._run(self.shared_runs, context)
+        if not self.trained:  # nothing to resume, so no folder of parts
+            return self._run(SubRuns(context, Path(PARTS_FOLDER)), context)
         with SubRuns.inside(context, PARTS_FOLDER, self.trained) as runs:
             return self._run(runs, context)
 
@@ -131,7 +137,9 @@ def _member(part: Any, at: int, shared: Draft) -> tuple[str, EmbeddingJob | Path
             raise OptionError(f"a saved model takes no settings, such as {next(iter(settings))!r}")
         return str(name or path.name), path
     recipe = settings.pop("recipe", None)
-    job = inner_job(shared.over(recipe).changed(settings))
+    if part is None:
+        raise OptionError("the part is empty")
+    job = inner_job(inner_draft(shared, recipe).changed(settings))
     if not isinstance(job, EmbeddingJob):
         raise OptionError("a part must be a recipe that trains one model, or `{saved: MODEL}`")
     return str(name or (recipe_name(recipe) if recipe else f"part {at + 1}")), job

@@ -65,7 +65,8 @@ class GridJob(Job):
         return [f"variants: {len(self.variants)}; distinct runs, with repeats and combinations' parts: {len(distinct)}"]
 
     def run(self, context: Context) -> Outcome:
-        with SubRuns.inside(context, VARIANTS_FOLDER, self._all_jobs()) as runs:
+        saved = {path for _, job in self._queue() if isinstance(job, CombinationJob) for path in job.saved}
+        with SubRuns.inside(context, VARIANTS_FOLDER, self._all_jobs(), saved) as runs:
             self._run_all(runs, context)
             rows = [_row(variant, runs) for variant in self.variants]
             if not any(row.runs for row in rows):

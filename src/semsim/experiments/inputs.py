@@ -1,7 +1,7 @@
 """What several jobs read: checked before the first one starts, and unchanged when they resume."""
 
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -12,6 +12,7 @@ from semsim.corpus.preparing import TokenizedInput
 from semsim.embeddings.job import EmbeddingJob
 from semsim.errors import OptionError, SemsimError
 from semsim.job import Job
+from semsim.loading import model_file
 from semsim.options import options_of, walk
 from semsim.protocols import Evaluator
 from semsim.recipes.building import describe
@@ -33,8 +34,11 @@ def check_streams(jobs: Sequence[Job], registry: Registry) -> None:
         )
 
 
-def prepare_inputs(jobs: Sequence[Job], context: Context) -> dict[str, str]:
-    """Read the test sets and encode the corpora, so that a bad one stops the run now. Returns their digests."""
+def prepare_inputs(jobs: Sequence[Job], saved: Iterable[Path], context: Context) -> dict[str, str]:
+    """Read the test sets and encode the corpora, so that a bad one stops the run now.
+
+    Returns their digests, and those of the `saved` models.
+    """
     for evaluator in _share_evaluators(jobs, context.registry):
         evaluator.prepare()
     digests = {}
@@ -45,7 +49,7 @@ def prepare_inputs(jobs: Sequence[Job], context: Context) -> dict[str, str]:
                 digests[str(job.corpus)] = encoded.key
     sources = {source.name: source for source in _sources(jobs)}
     files = {file for source in sources.values() for file in source.files() if file.is_file()}
-    return digests | {str(file): file_digest(file) for file in files}
+    return digests | {str(file): file_digest(file) for file in (*files, *map(model_file, saved))}
 
 
 def check_unchanged(digests: dict[str, str], folder: Path) -> None:

@@ -2,7 +2,7 @@
 
 import re
 import shutil
-from collections.abc import Container, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from contextlib import contextmanager, nullcontext
 from itertools import count
 from pathlib import Path
@@ -13,10 +13,10 @@ from safetensors import SafetensorError
 
 from semsim.cache import scratch_folder
 from semsim.context import Context
-from semsim.errors import SemsimError
+from semsim.errors import OptionError, SemsimError
 from semsim.experiments.inputs import INPUTS_FILE, check_unchanged, prepare_inputs
 from semsim.job import Job
-from semsim.recipes.drafts import Draft
+from semsim.recipes.drafts import Draft, flattened
 from semsim.registry import Registry
 from semsim.run_folder import RunFolder
 from semsim.runner import execute
@@ -24,6 +24,7 @@ from semsim.storage import write_text
 
 FAILURE_FILE = "failure.txt"
 LONGEST_FOLDER_NAME = 60
+MODEL_KEYS = ("model.architecture", "model.inputs")
 
 NamedJob = tuple[str, Job]
 
@@ -46,15 +47,25 @@ class SubRuns:
 
     @classmethod
     @contextmanager
-    def inside(cls, context: Context, subfolder: str, jobs: Sequence[NamedJob]) -> Iterator[Self]:
-        """`jobs` are all that will be asked for. Their order settles the folders' names."""
-        digests = prepare_inputs([job for _, job in jobs], context)
+    def inside(
+        cls, context: Context, subfolder: str, jobs: Sequence[NamedJob], saved: Iterable[Path] = ()
+    ) -> Iterator[Self]:
+        """`jobs` are all that will be asked for. Their order settles the folders' names.
+
+        `saved` are the models that they read.
+        """
+        digests = prepare_inputs([job for _, job in jobs], saved, context)
         with nullcontext(context.folder) if context.folder else scratch_folder() as parent:
             runs = cls(context, Path(parent, subfolder))
             check_unchanged(digests, runs.root)
             for name, job in jobs:
                 runs._add(name, job)
-            yield runs
+            try:
+                yield runs
+            except SemsimError:  # the user may now mend the cause, such as a lack of memory, and resume
+                for failure in runs.root.glob(f"*/{FAILURE_FILE}"):
+                    failure.unlink()
+                raise
 
     def __getitem__(self, job: Job) -> SubRun:
         return self._runs[identity(job, self.context.registry)]
@@ -94,6 +105,22 @@ class SubRuns:
 
 def identity(job: Job, registry: Registry) -> str:
     return repr(job.to_recipe(registry))
+
+
+def inner_draft(shared: Draft, recipe: Any) -> Draft:
+    """`shared` laid over `recipe`, unless that would train another model under the recipe's name."""
+    draft = shared.over(recipe)
+    if recipe is not None:
+        named, given, used = (
+            [flattened(settings).get(key) for key in MODEL_KEYS]
+            for settings in (draft.layers[0], shared.data, draft.data)
+        )
+        if all(named) and all(given) and given == used != named:
+            raise OptionError(
+                f"nothing would be left of the model {recipe}: the shared keys, with those from `extends`, "
+                f"replace its {' and '.join(MODEL_KEYS)}. To compare or combine models, leave out `extends`."
+            )
+    return draft
 
 
 def inner_job(draft: Draft) -> Job:

@@ -9,7 +9,7 @@ from typing import Any
 import attrs
 
 from semsim.errors import OptionError, SemsimError
-from semsim.experiments.subruns import inner_job
+from semsim.experiments.subruns import inner_draft, inner_job
 from semsim.job import Job
 from semsim.options import option
 from semsim.recipes.building import build_options
@@ -66,7 +66,7 @@ def expand(draft: Draft, repeats: int = 1, group: str = "") -> Iterator[Variant]
         name = _name(settings, varied)
         try:
             heading = build_options(_Heading, keys, draft.registry)
-            own = shared.over(heading.recipe).changed(given)
+            own = inner_draft(shared, heading.recipe).changed(given)
             count = heading.repeats or grid.repeats or repeats
             if GRID in own.data:
                 yield from expand(own, count, " / ".join(filter(None, [group, name])))

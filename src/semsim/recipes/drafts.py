@@ -55,7 +55,15 @@ class Draft:
             raise OptionError(f"recipe: expected a name or a path, got {recipe!r}")
         if len(self.files) >= MAX_DEPTH:
             raise OptionError(f"recipes name each other more than {MAX_DEPTH} deep")
-        path = find_recipe(str(recipe), self.files[-1].parent if self.files else Path(), self.files)
+        folder = self.files[-1].parent if self.files else Path()
+        nearest = find_recipe(str(recipe), folder, ())
+        try:
+            path = find_recipe(str(recipe), folder, self.files)
+        except OptionError as error:
+            raise OptionError(
+                f"{nearest.stem} cannot be a variant or a part of itself. "
+                "To compare models, start from a grid: semsim run compare-main --set 'grid.variants=[word2vec, ngram]'"
+            ) from error
         return attrs.evolve(self, layers=(read_recipe(path), *self.layers), files=(*self.files, path))
 
     def split(self, keys: Collection[str]) -> tuple[dict[str, Any], Self]:
