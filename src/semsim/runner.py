@@ -8,12 +8,13 @@ from typing import Any
 import attrs
 
 from semsim.context import Context
-from semsim.corpus.input import Corpus
+from semsim.corpus.input import Corpus, TextInput
+from semsim.corpus.preparing import TokenizedInput
 from semsim.errors import OptionError
 from semsim.job import Job, Outcome
 from semsim.model import Model
 from semsim.paths import user_path
-from semsim.recipes.drafts import Draft, flattened
+from semsim.recipes.drafts import DEFAULT_JOB, Draft, flattened
 from semsim.recipes.files import RecipeSource, read_recipe
 from semsim.registry import PluginSource, Registry
 from semsim.reporting.page import write_report
@@ -100,6 +101,9 @@ def _timed(job: Job, context: Context) -> Outcome:
 
 def _implied_settings(corpus: Corpus, draft: Draft) -> dict[str, Any]:
     """A run that is trained further keeps its own way of cutting text, whatever form the new text has."""
+    job = draft.registry.find("job", str(draft.data.get("job", DEFAULT_JOB)))
+    if issubclass(job, TextInput) and not issubclass(job, TokenizedInput):
+        return {}  # it has no tokenizer to set
     start = flattened(draft.data).get("training.start_from")
     is_run = isinstance(start, str | Path) and (user_path(start) / RECIPE).is_file()
     earlier = read_recipe(user_path(str(start)) / RECIPE) if is_run else {}

@@ -1,5 +1,6 @@
 """A recipe before it is built. Grids and combinations hand their settings down to the recipes that they name."""
 
+import os
 from collections.abc import Collection, Mapping
 from functools import reduce
 from pathlib import Path
@@ -38,7 +39,12 @@ class Draft:
     def of(cls, source: RecipeSource, changes: Settings, registry: Registry) -> Self:
         if isinstance(source, Mapping):
             return cls(registry, (read_recipe(source), changes))
-        return cls(registry, ()).over(str(source)).changed(changes)
+        if not isinstance(source, str | os.PathLike):
+            raise OptionError(
+                f"expected a recipe's name, path or dict, got a {type(source).__name__}. "
+                'The text comes second: semsim.run("word2vec", corpus=texts)'
+            )
+        return cls(registry, ()).over(os.fspath(source)).changed(changes)
 
     @property
     def data(self) -> dict[str, Any]:
