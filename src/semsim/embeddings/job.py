@@ -28,6 +28,7 @@ from semsim.model import MODEL_FILE, Model
 from semsim.options import choice, option, walk
 from semsim.protocols import Evaluator, Stemmer
 from semsim.registry import Registry
+from semsim.sources import Source
 
 VOCABULARY_FILE = "vocabulary.tsv"
 DEMO_ADVICE = (
@@ -54,6 +55,9 @@ class EmbeddingJob(TokenizedInput, Job):
         self.training.trainer.check(self.plan([], context.registry), self.training)
 
     def estimate(self, context: Context) -> list[str]:
+        for evaluator in self.evaluate:
+            if all(part.is_at_hand for part in walk(evaluator) if isinstance(part, Source)):
+                evaluator.prepare()  # a bad test set should fail the check, too
         files = [path for path in self.corpus.paths() if path.is_file()] if self.corpus.is_at_hand else []
         if words := guess_words(files, self.training.min_count) if files else None:
             words = min(words, self.training.max_vocabulary or words)
