@@ -29,6 +29,15 @@ class Row:
     line: int
     cells: list[str]
     """Without the spaces around them, and without the empty ones at the end of the row."""
+    width: int
+    """How many cells were written, empty ones included."""
+
+    @classmethod
+    def of(cls, line: int, written: list[str]) -> Self:
+        cells = [cell.strip() for cell in written]
+        while cells and not cells[-1]:
+            cells.pop()
+        return cls(line, cells, len(written))
 
     def __getitem__(self, column: int) -> str:
         return self.cells[column] if column < len(self.cells) else ""
@@ -97,6 +106,14 @@ class Sheet:
         return cls._below(file, lines, separator, last if is_header else [], above, quoted)
 
     @classmethod
+    def whole(cls, file: TextFile, *, separators: Sequence[str], quoted: bool) -> Self:
+        """Every row, from the first line on, for a table that is known to have no title and no header."""
+        readings, lines = _sample(file, separators, quoted)
+        divided = {separator: [row for row in rows if row.width > 1] for separator, rows in readings.items()}
+        separator = max(separators, key=lambda separator: _support(divided[separator], readings[separator][0]))
+        return cls._below(file, lines, separator, [], [], quoted)
+
+    @classmethod
     def _below(
         cls, file: TextFile, lines: Iterator[str], separator: str, header: list[str], above: list[Row], quoted: bool
     ) -> Self:
@@ -161,7 +178,7 @@ def _sample(file: TextFile, separators: Sequence[str], quoted: bool) -> tuple[di
     for separator in separators:
         # Each line apart, so that a stray quote in a title swallows nothing. Its start is enough to judge it by.
         cut = (next(_cut([line[:SAMPLE_WIDTH]], separator, quoted, strict=False))[1] for line in sample)
-        readings[separator] = [Row(line, cells) for line, cells in enumerate(cut, 1) if cells]
+        readings[separator] = [row for line, cells in enumerate(cut, 1) if (row := Row.of(line, cells)).cells]
     if not all(readings.values()):
         raise SemsimError(f"{file} is empty")
     return readings, chain(sample, lines)
@@ -173,11 +190,12 @@ def _rows(
     line = skipped + 1
     try:
         for lines_read, cells in _cut(lines, separator, quoted, strict=True):
-            if 0 < width < len(cells):
+            row = Row.of(line, cells)
+            if 0 < width < len(row.cells):
                 remedy = "Put a cell in quotes if it holds the separator."
-                raise SemsimError(f"{file}, line {line}: {len(cells)} cells under a header of {width}. {remedy}")
-            if cells:
-                yield Row(line, cells)
+                raise SemsimError(f"{file}, line {line}: {len(row.cells)} cells under a header of {width}. {remedy}")
+            if row.cells:
+                yield row
             line = skipped + lines_read + 1
     except csv.Error as error:
         remedy = 'A cell that starts with " must end with one, and double those inside it.'
@@ -195,9 +213,6 @@ def _cut(lines: Iterable[str], separator: str, quoted: bool, *, strict: bool) ->
         (f"{line}\n" for line in lines), delimiter=separator, quotechar=quote, skipinitialspace=True, strict=strict
     )
     for cells in reader:
-        cells = [cell.strip() for cell in cells]
-        while cells and not cells[-1]:
-            cells.pop()
         yield reader.line_num, cells
 
 

@@ -52,6 +52,16 @@ def test_numbered_columns_need_no_header(save, prepared):
     assert prepared(save("a.csv", '"Jedna, dvě",1\nTři,2\n'), text_field=1) == "jedna , dvě\n\ntři\n"
 
 
+@pytest.mark.parametrize("content", ['"a\nb, c",1\nd,2\ne,3\n', "a b, c\t\nd\tx\ne\ty\n", '"a b, c"\nd\ne\n'])
+def test_a_table_without_a_header_loses_no_first_row(save, prepared, content):
+    assert prepared(save("a.csv", content), text_field=1).split() == list("ab,cde")
+
+
+def test_unquoted_texts_are_not_cut_at_their_commas(save, prepared):
+    with pytest.raises(SemsimError, match="line 2: 2 cells, but the first row has 1"):
+        prepared(save("a.csv", "a b\nc, d\ne\n"), text_field=1)
+
+
 def test_bare_quotes_in_a_tsv_need_the_option(save, prepared):
     path = save("a.tsv", 'id\ttext\n1\t"Ano" řekl\n')
     with pytest.raises(SemsimError, match=r"line 2: broken quotes.*quoted: false"):
@@ -72,6 +82,7 @@ def test_bare_quotes_in_a_tsv_need_the_option(save, prepared):
         ("a.csv", "id,body\n1,a\n", "id.*body.*`text_field`"),
         ("a.csv", "id,type,body\n1,text,Ahoj\n2,text,Nazdar\n", "line 1: no field 'text'. The fields are: id, type"),
         ("a.csv", "id,text\n1,a\n2,b, c\n", "line 3: 3 cells"),
+        ("a.csv", "id,text\n1,a text that\nruns on\n", "line 3: the row ends before text"),
         ("a.csv", 'id,text\n1,"a\n2,b\n', "line 2: broken quotes"),
         ("a.csv", "text,text\na,b\n", "both named"),
         ("a.csv", "id,text\n", "is empty"),

@@ -163,3 +163,8 @@ def test_a_tilde_may_start_a_name(random_model, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     random_model.save("~$model")
     assert len(semsim.load("~$model")) == len(random_model)
+
+
+def test_a_run_without_a_folder_still_tells_its_losses(train):
+    first, second = (epoch["loss"] for epoch in train().results["training"]["epochs"])
+    assert first > second > 0

@@ -17,6 +17,7 @@ DEFAULT_FIELDS = ["text"]
 SEPARATORS = ("\t", ";", ",")
 MOST_FIELDS_LISTED = 30
 NAME_THE_FIELD = "Name the one with the text in the `text_field` option."
+CAUSES_OF_UNEVEN_ROWS = "Remove titles and footers, and quote texts that hold separators or line breaks."
 JSON_START = re.compile(r'\s*\{\s*"[^"\n]*"\s*:')
 
 
@@ -55,15 +56,20 @@ class Table(Reader):
     def read(self, file: TextFile) -> Iterator[str]:
         fields = self.text_field or DEFAULT_FIELDS
         names = [field for field in fields if isinstance(field, str)]
-        widest = max((field for field in fields if isinstance(field, int)), default=1)
-        sheet = self._under_header(file, names) if names else self._without_header(file, widest)
+        sheet = (
+            self._under_header(file, names) if names else Sheet.whole(file, separators=SEPARATORS, quoted=self.quoted)
+        )
         columns = [sheet.column(field) for field in fields]
-        width = len(sheet.header)
+        width, last = len(sheet.header), max(columns)
         try:
             for row in sheet.rows:
-                width = width or len(row.cells)
+                width = width or row.width
+                if row.width <= last:
+                    raise sheet.error(row, f"the row ends before {sheet.name(last)}. {CAUSES_OF_UNEVEN_ROWS}")
                 if len(row.cells) > width:
-                    raise sheet.error(row, f"{len(row.cells)} cells, but the first row has {width}.")
+                    raise sheet.error(
+                        row, f"{len(row.cells)} cells, but the first row has {width}. {CAUSES_OF_UNEVEN_ROWS}"
+                    )
                 yield _document([row[column] for column in columns])
         except SemsimError as error:
             if self.quoted and "broken quotes" in str(error):
@@ -81,11 +87,6 @@ class Table(Reader):
             if len(row.cells) >= max(len(sheet.header), 2):
                 raise sheet.error(row, _missing(names[0], row.cells))
         return sheet
-
-    def _without_header(self, file: TextFile, widest: int) -> Sheet:
-        cells = max(widest, 2)
-        expected = f"{cells} cells or more"
-        return Sheet.with_rows(file, lambda row: len(row) >= cells, expected, quoted=self.quoted, separators=SEPARATORS)
 
 
 def _parse(line: str) -> dict[str, Any]:

@@ -1,6 +1,7 @@
 """Finds the reader of a corpus file by its start and its ending."""
 
 from collections.abc import Iterator, Mapping
+from typing import Any
 
 import attrs
 
@@ -19,7 +20,7 @@ NOT_PLAIN_TEXT = {
 SUFFIX_BY_START = {"<?xml": ".xml", "<!doctype html": ".html", "%pdf-": ".pdf", "{\\rtf": ".rtf"}
 
 
-def reader_name(file: TextFile, readers: Mapping[str, type[Reader]], prefer: type[Reader]) -> str:
+def reader_name(file: TextFile, readers: Mapping[str, type[Reader]], prefer: type[Reader] | Any = Reader) -> str:
     """Of the `readers` that fit, a subclass of `prefer` goes first, and then one that recognises the start."""
     ranked = [
         (not issubclass(reader, prefer), not recognised, file.suffix not in reader.suffixes, name)
@@ -46,7 +47,7 @@ class PresumedPlain(Reader):
         blocks = file.blocks()
         start = next(blocks)
         file.head = start[:HEAD_BYTES]
-        if (name := reader_name(file, self.readers, Reader)) != PLAIN_TEXT:
+        if (name := reader_name(file, self.readers)) != PLAIN_TEXT:
             raise SemsimError(
                 f"{file} looks like {name}. Pass --set reader={name}, or reader=text to read it as it is."
             )
