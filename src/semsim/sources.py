@@ -14,6 +14,7 @@ from semsim.errors import SemsimError, unknown_name
 from semsim.options import Pluggable, RecipeValue
 from semsim.paths import user_path
 from semsim.registry import Registry
+from semsim.run_folder import RunFolder
 from semsim.textfiles import STANDARD_INPUT
 
 
@@ -90,7 +91,7 @@ class Source(RecipeValue):
         return self.catalogue is None or self.catalogue.is_at_hand(self.name)
 
     def files(self) -> list[Path]:
-        """Every file, in order of name. Hidden files inside folders are left out."""
+        """Every file, in order of name. Hidden files inside folders, and a run's work in progress, are left out."""
         path = self.catalogue.fetch(self.name) if self.catalogue else Path(self.name)
         if path == STANDARD_INPUT:
             return [path]
@@ -126,6 +127,8 @@ def distinct_files(paths: Iterable[Path]) -> Iterator[Path]:
         seen.add(real)
         if not is_folder:
             yield path
+            continue
+        if (run := RunFolder(path.parent)).unfinished == path and run.is_under_way:  # as with `--corpus .`
             continue
         for child in sorted(os.scandir(path), key=lambda child: child.name, reverse=True):
             if child.name.startswith("."):

@@ -8,6 +8,7 @@ import zipfile
 import numpy as np
 import pytest
 
+import semsim
 from semsim import SemsimError
 from semsim.corpus.input import Corpus
 from semsim.registry import installed
@@ -180,3 +181,10 @@ def test_a_list_can_be_read_again_but_a_generator_says_why_not():
     assert list(corpus.item_lines()) == ["a b\n"]
     with pytest.raises(SemsimError, match="not a generator"):
         list(corpus.item_lines())
+
+
+def test_a_run_inside_its_corpus_folder_does_not_read_its_own_recipe(save, tmp_path):
+    save("a.txt", "a b " * 50)
+    save("unfinished/draft.txt", "c")
+    options = {"model.dim": 4, "training.min_count": 1, "training.sample": 0}
+    assert set(semsim.run("word2vec", tmp_path, tmp_path / "runs" / "first", options)) == {"a", "b", "c"}
