@@ -20,6 +20,7 @@ from semsim.textfiles import TextFile
 Cell = str | float | None
 
 SUFFIX = ".xlsx"
+OTHER_WORKBOOKS = (".xls", ".xlsm", ".xlsb", ".ods", ".numbers")
 MOST_UNPACKED_BYTES = 200_000_000
 FORMULA_STARTS = ("=", "+", "-", "@")
 
@@ -29,6 +30,8 @@ def table_file(path: Path, encoding: str = "utf-8") -> TextFile:
     stem, mark, worksheet = path.name.partition(f"{SUFFIX}#")
     if mark and not path.exists():
         return Workbook(path.with_name(stem + SUFFIX), worksheet=worksheet)
+    if path.suffix.lower() in OTHER_WORKBOOKS:
+        raise SemsimError(f"{path}: semsim does not read {path.suffix} files; save it as {SUFFIX} or CSV")
     return Workbook(path) if path.suffix.lower() == SUFFIX else TextFile(path, encoding)
 
 
@@ -67,6 +70,8 @@ class Workbook(TextFile):
 
 def write_table(path: Path, rows: Iterable[Sequence[Cell]]) -> None:
     """Write a workbook, CSV or else TSV, as the name ends. No cell can run as a formula in a spreadsheet."""
+    if path.suffix.lower() in OTHER_WORKBOOKS:
+        raise SemsimError(f"{path}: semsim does not write {path.suffix} files; end the name in {SUFFIX}, .csv or .tsv")
     tidy = ([_one_line(cell) if isinstance(cell, str) else cell for cell in row] for row in rows)
     with atomic_write(path) as temporary:
         if path.suffix.lower() == SUFFIX:

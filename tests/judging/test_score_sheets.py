@@ -178,3 +178,20 @@ def test_a_sheet_is_not_overwritten_unasked(cli, write):
     cli("agreement", path, "--sheet", other, status=2)
     cli("agreement", path, "--sheet", path, "--overwrite", status=2)
     assert (path.read_text("utf-8"), other.read_text()) == (SAVED["plain"], "mine")
+
+
+@pytest.mark.parametrize(
+    ("header", "rows"),
+    [
+        ("id,score", ["1,1", "2,2", "3,5", "4,1"]),
+        ("item,score", ["a,1", "b,2", "c,5", "d,1"]),
+        ("first,second,paraphrase", ["a,b,yes", "a,c,no", "d,e,yes", "d,f,no"]),
+        ("domain,first,second,score", ["x,a,b,1", "x,a,c,2", "x,d,b,5", "y,a,b,1"]),
+        ("item,ok,remark", ["a,yes,sure", "b,no,", "c,yes,", "d,no,odd"]),
+    ],
+)
+def test_files_of_one_judge_each_meet_by_item_in_any_order(cli, write, header, rows):
+    anna, petr = write("anna.csv", "\n".join([header, *rows])), write("petr.csv", "\n".join([header, *rows[:0:-1]]))
+    result = json.loads(cli("agreement", anna, petr, "--json").stdout)
+    assert (result["pearson"], result["cohen"], result["scales"]["scores"]["items"]) == (pytest.approx(1), 1, 3)
+    assert "only one judge's score: 1." in " ".join(cli("agreement", anna, petr).stdout.split())

@@ -55,6 +55,24 @@ def test_a_torn_last_line_costs_no_confirmed_verdict(open_panel, pair_list):
     assert answers == {HEN: {"similarity": 3, "relatedness": 5}, CAR: {"similarity": 5}}
 
 
+def test_a_journal_that_lost_its_last_line_end_keeps_every_verdict(open_panel, pair_list):
+    sitting = open_panel(pair_list).sitting("Anna", False)
+    rate(sitting, similarity=[3])
+    sitting.journal.path.write_bytes(sitting.journal.path.read_bytes().rstrip())
+    open_panel(pair_list).sitting("Anna", False).answer(CAR, {"similarity": 5})
+    answers = Journal.read(sitting.journal.path).first.answers
+    assert answers == {HEN: {"similarity": 3, "relatedness": 5}, CAR: {"similarity": 5}}
+
+
+def test_a_journal_that_is_replaced_while_the_server_runs_is_not_cut(open_panel, pair_list):
+    here = open_panel(pair_list).sitting("Anna", False)
+    rate(here, similarity=[3])
+    open_panel(pair_list).sitting("Anna", False).answer(CAR, {"similarity": 5})
+    with pytest.raises(SemsimError, match="another program has changed"):
+        here.answer(CASTLE, {"similarity": 4})
+    assert list(Journal.read(here.journal.path).first.answers) == [HEN, CAR]
+
+
 def test_a_failed_write_is_not_counted(open_panel, pair_list, monkeypatch):
     def full(_):
         raise OSError(28, "No space left on device")
@@ -221,6 +239,8 @@ def test_verdicts_in_the_file_are_not_shown(open_panel, paraphrases, links):
         "# scored\nkočka\tpes\t3,5\nčaj\tplody moře\t1\n",
         "id,word2,word1,note\n1,pes,kočka,x\n2,plody moře,čaj,y\n",
         'word1,word2,source\nkočka,pes,"a;b"\nčaj,plody moře,c\td\n',
+        "Lemma 1,Lemma 2\nkočka,pes\nčaj,plody moře\n",
+        "My pairs\nprvní slovo;druhé slovo\nkočka;pes\nčaj;plody moře\n",
         'kočka pes\nčaj "plody moře"\n',
     ],
 )
@@ -233,6 +253,8 @@ def test_pair_lists_as_people_save_them(write, content):
     [
         ("a\tb\nc\nd\te\n", "line 2"),
         ("a\nb\n", "expected two words a row"),
+        ("left,right\nup,down\n", "For a header, give --words left,right"),
+        ("Noun\tVerb\nPraha\tstát\n", "line 1: cannot tell whether this is the header or a pair"),
         ("word1,word2\n", "has no word pairs"),
         ("a,b,c,d,mean\nu,v,w,x,1\nu,v,w,y,2\n", "--words A,B"),
     ],
@@ -241,3 +263,27 @@ def test_bad_pair_lists(cli, write, content, message):
     path = write("a.txt", content)
     assert message in cli("judge", path, "--export", status=2).stderr
     assert list(path.parent.iterdir()) == [path]
+
+
+@pytest.mark.parametrize(
+    ("content", "words", "first"),
+    [
+        ("left,right\nup,down\n", ["left", "right"], ("up", "down")),
+        ("Pairs\nnote;cue;target\n# to do\nx;up;down\n", ["target", "cue"], ("down", "up")),
+        ("word1,word2\nleft,right\n", [], ("left", "right")),
+        ("left,right,3\nup,down,2\n", [], ("left", "right")),
+        ("Praha,Brno\nLabe,Vltava\n", [], ("Praha", "Brno")),
+        ("password,keyword\nmp3,mp4\n", [], ("password", "keyword")),
+    ],
+)
+def test_a_header_is_told_from_the_first_pair(write, content, words, first):
+    assert next(iter(read_pair_list(TextFile(write("a.txt", content)), words)[0])) == first
+
+
+def test_the_wrong_file_or_column_is_named(cli, write, pair_list):
+    write("paraphrases.xml", "<paraphrases/>")
+    assert "give its run's folder" in cli("judge", write("paraphrases.jsonl", "{}"), status=2).stderr
+    assert "save it as .xlsx" in cli("judge", write("a.ods", "PK"), status=2).stderr
+    assert "two columns" in cli("judge", pair_list, "--words", "1,1", "--export", status=2).stderr
+    out = pair_list.with_suffix(".xls")
+    assert "does not write" in cli("pairs", "propose", "--from", pair_list, "--out", out, status=2).stderr

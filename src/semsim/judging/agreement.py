@@ -46,6 +46,8 @@ def tables(result: Mapping[str, Any]) -> Iterator[Table]:
             for name, scale in scales.items()
         ]
         caption = "Pearson's r, Cohen's kappa and the pooled kappa are means over pairs of judges."
+        if single := max(scale["single"] for scale in scales.values()):
+            caption += f" Left out, with only one judge's score: {single:,}."
         yield Table("Agreement", ["scale", "judges", "items", *MEASURES.values()], rows, caption)
     for name, scale in scales.items():
         if scale["pairs"]:
@@ -95,11 +97,13 @@ def _measure_scale(scale: Scale, rounded: bool) -> dict[str, Any]:
     pairs = compare_all(first, rounded)
     own = {judge: compare(first[:, at], repeat[:, at], rounded) for at, judge in enumerate(judges)}
     own = {judge: comparison for judge, comparison in own.items() if comparison.items}
+    given = (~np.isnan(first)).sum(axis=1)
     return {
         **_means(pairs.values()),
         "fleiss": _defined(fleiss_kappa(first, rounded)),
         "judges": judges,
-        "items": int(((~np.isnan(first)).sum(axis=1) >= 2).sum()),
+        "items": int((given >= 2).sum()),
+        "single": int((given == 1).sum()),
         "is_binary": bool(np.isin(first[~np.isnan(first)], (0, 1)).all()),
         "pairs": [{"judges": [judges[a], judges[b]], **_plain(comparison)} for (a, b), comparison in pairs.items()],
         "self": [{"judge": judge, **_plain(comparison)} for judge, comparison in own.items()],

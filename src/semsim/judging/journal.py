@@ -40,11 +40,13 @@ class Journal:
     sample: list[str] = attrs.field(factory=list)
     """The items of the repeat round."""
     _whole_bytes: int = 0
+    _size: int | None = None
+    """Of the file as last seen, with any torn line. It is unknown after a failed write."""
 
     @classmethod
     def read(cls, path: Path) -> Self:
         content = path.read_bytes()
-        whole = content[: content.rfind(b"\n") + 1]  # a line that a power cut tore was never confirmed
+        whole = _without_torn_line(content)
         number, lines = 1, whole.splitlines()
         try:
             header = json.loads(lines[0])
@@ -52,7 +54,7 @@ class Journal:
                 raise ValueError("another format")
             if header["version"] > VERSION:
                 raise SemsimError(f"{path} was written by a newer semsim; upgrade to read it")
-            journal = cls(path, judge_name(header["judge"]), header["kind"], whole_bytes=len(whole))
+            journal = cls(path, judge_name(header["judge"]), header["kind"], whole_bytes=len(whole), size=len(content))
             for number, line in enumerate(lines[1:], 2):  # noqa: B007
                 if line.strip():
                     journal._apply(json.loads(line))
@@ -92,14 +94,18 @@ class Journal:
         line = _line(event | {"time": datetime.now(UTC).isoformat(timespec="seconds")}).encode()
         try:
             with self.path.open("rb+") as file:
-                file.seek(self._whole_bytes)
-                file.truncate()
+                if self._size not in (None, file.seek(0, os.SEEK_END)):
+                    raise SemsimError(f"not saved: another program has changed {self.path}; restart `semsim judge`")
+                self._size = None
+                file.seek(self._whole_bytes - 1)
+                line = line if file.read(1) == b"\n" else b"\n" + line
+                file.truncate(self._whole_bytes)
                 file.write(line)
                 file.flush()
                 os.fsync(file.fileno())
         except OSError as error:
             raise SemsimError(f"cannot write {self.path}: {error.strerror}") from error
-        self._whole_bytes += len(line)
+        self._size = self._whole_bytes = self._whole_bytes + len(line)
         self._apply(event)
 
     def _create(self) -> None:
@@ -128,6 +134,16 @@ def read_journals(folder: Path) -> list[Journal]:
         if (other := journals.setdefault(journal.judge.casefold(), journal)) is not journal:
             raise SemsimError(f"{other.path} and {journal.path} both hold the verdicts of {journal.judge}")
     return list(journals.values())
+
+
+def _without_torn_line(content: bytes) -> bytes:
+    """A line that a power cut tore was never confirmed. One that lacks only its line end, as after mailing, stays."""
+    start = content.rfind(b"\n") + 1
+    try:
+        json.loads(content[start:])
+    except (ValueError, RecursionError):
+        return content[:start]
+    return content
 
 
 def _line(event: dict[str, Any]) -> str:

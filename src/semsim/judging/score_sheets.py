@@ -2,7 +2,8 @@
 
 import math
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from functools import lru_cache
 from itertools import pairwise
 
@@ -11,7 +12,7 @@ import numpy as np
 from semsim.characters import normalize
 from semsim.errors import SemsimError
 from semsim.judging.judge_columns import Heading, heading, inferred_columns, is_summary, named_columns
-from semsim.judging.pair_lists import choose_words, pair_key, tidy
+from semsim.judging.pair_lists import choose_words, tidy
 from semsim.judging.ratings import MOST_JUDGES, UNNAMED_SCALE, Ratings
 from semsim.judging.statistics import Scores
 from semsim.judging.tables import read_table
@@ -30,7 +31,7 @@ def read_score_sheet(
     ratings: Ratings, file: TextFile, judges: Sequence[str], words: Sequence[str], alone: bool
 ) -> None:
     """Add the file's scores to `ratings`. Unless it is `alone`, a judge who has only a number belongs to this file."""
-    sheet, rows = read_table(file, _has_scores, "an item and its scores")
+    sheet, rows = _read_rows(file)
     width = max([len(sheet.header), *(len(row.cells) for row in rows)])
     if width > 5 * MOST_JUDGES:
         raise SemsimError(f"{file} has {width:,} columns. It needs a row for each item and a column for each judge.")
@@ -45,8 +46,10 @@ def read_score_sheet(
         raise SemsimError(f"{file} has no column of scores, and nobody has judged it with `semsim judge`")
     labels = choose_words(sheet, words) or word_columns(sheet, rows)
     if not labels or set(labels) & set(columns):
-        labels, ratings.has_pairs = [column for column in texts if column not in columns][:1], False
-    items = _item_keys(sheet, rows, labels)
+        labels, ratings.has_pairs = _label_columns(sheet, rows, texts, columns), False
+        items = _item_keys([row[column] and sheet.text(row, column) for column in labels] for row in rows)
+    else:
+        items = _item_keys([sheet.text(row, column) for column in labels] for row in rows)
     for column in columns:
         judge, scale, repeat = Heading.parse(heading(sheet, column))
         if len(columns) == 1 or (scale and not judge):
@@ -58,6 +61,17 @@ def read_score_sheet(
         ratings.notes.append(f"{file}: not taken for judges: {', '.join(unused)}.")
 
 
+def _read_rows(file: TextFile) -> tuple[Sheet, list[Row]]:
+    """A row with a single score could be a title, so such rows start the table only if there are no others."""
+    expected = "an item and its scores"
+    try:
+        return read_table(file, _has_scores, expected)
+    except SemsimError:
+        with suppress(SemsimError):
+            return read_table(file, _has_one_score, expected)
+        raise
+
+
 @lru_cache(maxsize=4096)
 def _score(cell: str) -> float | None:
     """NaN for a cell that holds no score, and None for one that holds other text."""
@@ -67,6 +81,18 @@ def _score(cell: str) -> float | None:
 
 def _has_scores(cells: list[str]) -> bool:
     return sum(bool(cell) and _score(cell) is not None for cell in cells) >= 2 or is_pair(cells)
+
+
+def _has_one_score(cells: list[str]) -> bool:
+    return len(cells) > 1 and sum(bool(cell) and _score(cell) is not None for cell in cells) == 1
+
+
+def _label_columns(sheet: Sheet, rows: list[Row], texts: list[int], judges: list[int]) -> list[int]:
+    """What tells the items apart: the columns of text before the scores, or else the items' numbers."""
+    others = [column for column in texts if column not in judges]
+    filled = [column for column in others if column < min(judges) and all(row[column] for row in rows)]
+    is_numbered = 0 not in judges and not is_summary(heading(sheet, 0))
+    return filled or [0] * is_numbered or others[:1]
 
 
 def _sort_columns(rows: list[Row], width: int) -> tuple[list[int], dict[int, Scores]]:
@@ -108,13 +134,12 @@ def _ends_in_summary(rows: list[Row]) -> bool:
     return first.count(None) > 1 or not set(last) <= above
 
 
-def _item_keys(sheet: Sheet, rows: list[Row], labels: list[int]) -> list[str]:
+def _item_keys(labels: Iterable[list[str]]) -> list[str]:
     """Rows of different files meet by their labels, or without any by their order. A repeated row is a new item."""
     seen: Counter[str] = Counter()
     keys = []
-    for row in rows:
-        texts = [tidy(sheet.text(row, column)) if row[column] or len(labels) == 2 else "" for column in labels]
-        key = pair_key((texts[0], texts[1])) if len(labels) == 2 else "".join(texts)
+    for texts in labels:
+        key = "\t".join(map(tidy, texts))  # for two words, their `pair_key`
         seen[key] += 1
         keys.append(key if seen[key] == 1 else f"{key}\t{seen[key]}")
     return keys

@@ -5,8 +5,9 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any, ClassVar
 
+from semsim.errors import SemsimError
 from semsim.judging.journal import Answers
-from semsim.mining.link_files import PARAPHRASES_FILE
+from semsim.mining.link_files import LINKS_FILE, PARAPHRASES_FILE
 from semsim.textfiles import TextFile
 
 
@@ -46,4 +47,6 @@ def verdict_folder(judged: Path, *, translations: bool = False) -> Path:
 
 
 def holds_paraphrases(path: Path) -> bool:
+    if path.name == LINKS_FILE and (path.parent / PARAPHRASES_FILE).is_file():
+        raise SemsimError(f"{path} is not for judging; give its run's folder, or the {PARAPHRASES_FILE} there")
     return (path / PARAPHRASES_FILE).is_file() if path.is_dir() else TextFile(path).suffix == ".xml"
