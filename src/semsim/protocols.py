@@ -167,6 +167,7 @@ class Composer(Pluggable):
 
 class Evaluator(Pluggable):
     kind = "evaluator"
+    needs_stemmer: ClassVar[bool] = False
 
     def prepare(self) -> None:
         """Read the test set, so that a bad one stops the run before training."""

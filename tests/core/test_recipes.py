@@ -87,6 +87,7 @@ def test_a_recipe_as_people_save_it_equals_the_clean_one(saved):
         ("training:\n  rate: 0,025", "decimal point"),
         ("training: {rate: 0,025}", "decimal point"),
         ("training: {rate: 1e999}", "expected a number"),
+        ("evaluate: [{lemmas: demo-cs}]", "none of model.inputs uses one"),
         ("encoding: klingon", "unknown encoding"),
         ("evaluate: [{analogy: missing.txt}]", "no file matches missing.txt"),
         ("language: cs\nlanguage: en", "line 2: 'language' is set twice"),

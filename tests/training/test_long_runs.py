@@ -160,6 +160,13 @@ def test_a_stop_during_scoring_loses_no_training(topic_corpus, small, tmp_path, 
     assert not list(tmp_path.rglob("checkpoint*"))
 
 
+def test_a_stop_at_a_point_of_the_learning_curve_saves(topic_corpus, small, tmp_path, monkeypatch):
+    monkeypatch.setattr("semsim.embeddings.job.evaluate", lambda *_: signal.raise_signal(signal.SIGINT))
+    with pytest.raises(KeyboardInterrupt):
+        semsim.run("word2vec", topic_corpus, tmp_path, small | {"training.curve_points": 4})
+    assert CHECKPOINT.load(tmp_path / "unfinished" / "checkpoint.safetensors")["chunks_done"] > 0
+
+
 def test_training_further_needs_the_same_shape(topic_corpus, small, tmp_path):
     semsim.run("word2vec", topic_corpus, tmp_path, small)
     for change in {"model.dim": 21}, {"tokenizer": "complete"}, {"model.inputs": ["ngram"]}:

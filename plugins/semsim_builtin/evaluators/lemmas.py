@@ -30,6 +30,8 @@ MEASURES = ("precision", "recall", "f")
 class Lemmas(Evaluator):
     """Precision, recall and F of a model's stemmer against the lemmas of a treebank."""
 
+    needs_stemmer = True
+
     path: Source = option(REQUIRED, "the treebank, in CoNLL-U")
 
     @cached_property

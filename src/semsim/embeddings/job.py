@@ -19,8 +19,8 @@ from semsim.embeddings.subwords import PieceSum
 from semsim.embeddings.summary import training_results, training_sections
 from semsim.embeddings.vocabulary import Vocabulary, count_vocabulary, read_words
 from semsim.embeddings.warm_start import WarmStart, lineage
+from semsim.errors import OptionError
 from semsim.frozen import Frozen
-from semsim.interrupts import deferred_interrupts
 from semsim.job import Job, Outcome
 from semsim.learning import fit_learners
 from semsim.loading import load
@@ -53,6 +53,8 @@ class EmbeddingJob(TokenizedInput, Job):
 
     def check(self, context: Context) -> None:
         self.training.trainer.check(self.plan([], context.registry), self.training)
+        if not self.model.stemmer and any(evaluator.needs_stemmer for evaluator in self.evaluate):
+            raise OptionError("a test in `evaluate` scores a stemmer, but none of model.inputs uses one")
 
     def estimate(self, context: Context) -> list[str]:
         for evaluator in self.evaluate:
@@ -76,8 +78,7 @@ class EmbeddingJob(TokenizedInput, Job):
 
         state = session.first_state(start)
         session.train(state, scores)
-        with context.stage("save" if context.folder else "assemble"), deferred_interrupts():
-            session.save_checkpoint(state)  # even if not kept: a failure from here on must not cost the training
+        with context.stage("save" if context.folder else "assemble"):
             model = self._model(plan, state.weights, vocabulary, context)
             if context.folder:
                 model.save(context.folder / MODEL_FILE, context.registry)
@@ -138,14 +139,13 @@ class EmbeddingJob(TokenizedInput, Job):
             return evaluate(model, self.evaluate, context)
 
     def _model(self, plan: Plan, weights: Weights, vocabulary: Vocabulary, context: Context) -> Model:
-        stemmer = next((part for part in walk(self.model.inputs) if isinstance(part, Stemmer)), None)
         return Model(
             vocabulary.words,
             plan.vectors(weights),
             counts=vocabulary.all_time_counts,
             tokenizer=Frozen.of(self.tokenizer, context.registry),
             stages=[Frozen.of(stage, context.registry) for stage in self.stages],
-            stemmer=Frozen.of(stemmer, context.registry) if stemmer else None,
+            stemmer=Frozen.of(self.model.stemmer, context.registry) if self.model.stemmer else None,
             composer=PieceSum.of(plan, weights, context.registry),
         )
 

@@ -53,42 +53,46 @@ class TrainingSession:
                 while state.chunks_done < stop:
                     self._train_a_while(loop, stop, progress)
                 if stops and len(state.curve) == number:
-                    scored = scores(self.plan.as_of(loop.schedule[stop - 1].phase), state.weights)
-                    epochs = self.training.epochs * len(self.plan.steps) * stop / chunks
-                    state.curve.append({"epochs": epochs, "seconds": state.seconds, "scores": scored})
-            if not any(epoch.predictions for epoch in state.epochs):
-                raise SemsimError(
-                    "nothing was trained: no line of the corpus has two vocabulary words left after subsampling. "
-                    "Give a sentence or paragraph a line, or set training.sample=0."
-                )
-            self._check_finite(state)
-            progress.summary = (
-                f"{compact(loop.total_tokens / state.seconds)} words/s, loss {state.epochs[-1].mean_loss:.4f}"
-            )
-
-    def save_checkpoint(self, state: TrainingState) -> None:
-        if self.context.folder:
-            state.save(self.context.folder, {"fingerprint": self._fingerprint(), "lineage": self.lineage()})
+                    self._add_curve_point(loop, scores)
+            speed = compact(loop.total_tokens / state.seconds)
+            progress.summary = f"{speed} words/s, loss {state.epochs[-1].mean_loss:.4f}"
 
     def _train_a_while(self, loop: TrainingLoop, stop: int, progress: StageProgress) -> None:
-        due = time.monotonic() + 60 * self.training.checkpoint_minutes
+        state, due = loop.state, time.monotonic() + 60 * self.training.checkpoint_minutes
         with deferred_interrupts() as interrupted:
 
             def should_save() -> bool:
                 return interrupted() or time.monotonic() >= due
 
             loop.advance(stop, should_save, progress)
-            if should_save():
-                self._check_finite(loop.state)
-                self.save_checkpoint(loop.state)
+            is_done = state.chunks_done == len(loop.schedule)
+            if is_done and not any(epoch.predictions for epoch in state.epochs):
+                raise SemsimError(
+                    "nothing was trained: no line of the corpus has two vocabulary words left after subsampling. "
+                    "Give a sentence or paragraph a line, or set training.sample=0."
+                )
+            if is_done or should_save():
+                self._checkpoint(state)
+
+    def _add_curve_point(self, loop: TrainingLoop, scores: Scorer) -> None:
+        state = loop.state
+        try:
+            scored = scores(self.plan.as_of(loop.schedule[state.chunks_done - 1].phase), state.weights)
+        except KeyboardInterrupt:
+            self._checkpoint(state)
+            raise
+        epochs = self.training.epochs * len(self.plan.steps) * state.chunks_done / len(loop.schedule)
+        state.curve.append({"epochs": epochs, "seconds": state.seconds, "scores": scored})
+
+    def _checkpoint(self, state: TrainingState) -> None:
+        with np.errstate(all="ignore"):
+            if not all(np.isfinite(np.vdot(values, values)) for values in state.weights.values()):
+                raise diverged(self.training, "the vectors are no longer finite")
+        if self.context.folder:
+            state.save(self.context.folder, {"fingerprint": self._fingerprint(), "lineage": self.lineage()})
 
     def _fingerprint(self) -> str:
         digest = hashlib.sha256(self.corpus.key.encode())
         for array in (self.vocabulary.index_of_id, *(table.pieces.ids for table in self.plan.tables)):
             digest.update(array.data)
         return digest.hexdigest()
-
-    def _check_finite(self, state: TrainingState) -> None:
-        with np.errstate(all="ignore"):
-            if not all(np.isfinite(np.vdot(values, values)) for values in state.weights.values()):
-                raise diverged(self.training, "the vectors are no longer finite")

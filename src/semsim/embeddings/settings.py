@@ -6,8 +6,8 @@ from typing import Literal
 import attrs
 
 from semsim.errors import OptionError
-from semsim.options import choice, option
-from semsim.protocols import Architecture, Decomposer, Trainer
+from semsim.options import choice, option, walk
+from semsim.protocols import Architecture, Decomposer, Stemmer, Trainer
 from semsim.sources import Source
 
 DEFAULT_RATES = {"skipgram": 0.025, "cbow": 0.05}
@@ -23,6 +23,11 @@ class ModelShape:
         wanted = self.architecture.input_count
         if not self.inputs or wanted not in (None, len(self.inputs)):
             raise OptionError(f"this architecture takes {wanted or 'one or more'} of `inputs`, not {len(self.inputs)}")
+
+    @property
+    def stemmer(self) -> Stemmer | None:
+        """The first that the inputs use."""
+        return next((part for part in walk(self.inputs) if isinstance(part, Stemmer)), None)
 
 
 @attrs.frozen(kw_only=True)

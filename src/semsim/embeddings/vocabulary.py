@@ -39,7 +39,7 @@ def count_vocabulary(
     only: Iterable[str] | None = None,
     earlier: Mapping[str, int] | None = None,
 ) -> Vocabulary:
-    """Choose the corpus's words by count, or those in `only`. An `earlier` model's words all stay, even past `max_size`."""
+    """Choose the corpus's words by count, or those in `only`. `earlier` words all stay, even past `max_size`."""
     words, counts = corpus.words, corpus.counts
     rank, chosen = counts, counts >= min_count
     if only is not None:
