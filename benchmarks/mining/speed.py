@@ -7,12 +7,13 @@ Each copy has names of its own, so that its couples are new ones. All runs have 
 
 import gzip
 import json
-import os
 import re
-import subprocess
 import sys
 import tempfile
 from pathlib import Path
+
+sys.path.insert(0, str(Path(__file__).parents[1]))
+import processes
 
 RUNS = {
     "thesis": ["paraphrases-thesis"],
@@ -33,17 +34,14 @@ def enlarge(corpus: Path, copies: int, folder: Path) -> Path:
 
 
 def measure(name: str, corpus: Path, out: Path) -> None:
-    started = os.times().elapsed
-    command = [sys.executable, "-m", "semsim", "run", *RUNS[name], "--corpus", corpus, "--out", out, "--overwrite"]
-    _, status, usage = os.wait4(subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL).pid, 0)
-    assert status == 0, command
-    wall, results = os.times().elapsed - started, json.loads((out / "results.json").read_text(encoding="utf-8"))
+    cost = processes.measure("-m", "semsim", "run", *RUNS[name], "--corpus", corpus, "--out", out, "--overwrite")
+    wall, results = cost.seconds, json.loads((out / "results.json").read_text(encoding="utf-8"))
     tokens, seconds = results["mining"]["tokens"], results["seconds"]
     vectors = sum(seconds.get(stage, 0) for stage in VECTOR_STAGES)
     print(
         f"{name}: {tokens:,} tokens, {results['mining']['couples']:,} couples, {results['mining']['links']:,} links; "
         f"{wall - vectors:.1f} s and {vectors:.1f} s for vectors, {tokens / wall / 1e6:.2f}M tokens/s, "
-        f"{usage.ru_utime + usage.ru_stime:.1f} s of CPU, {usage.ru_maxrss / 2**20:.2f} GB",
+        f"{cost.cpu_seconds:.1f} s of CPU, {cost.megabytes / 1024:.2f} GB",
         {stage: round(time, 1) for stage, time in seconds.items()},
         flush=True,
     )

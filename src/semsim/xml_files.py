@@ -8,10 +8,8 @@ from typing import NoReturn
 from xml.etree.ElementTree import Element, TreeBuilder
 from xml.parsers import expat
 
-from xopen import xopen
-
 from semsim.errors import SemsimError
-from semsim.storage import atomic_write
+from semsim.storage import created
 from semsim.textfiles import TextFile
 
 PIECE_BYTES = 1 << 16
@@ -25,9 +23,10 @@ def escape(text: str) -> str:
 
 
 def write_xml(path: Path, pieces: Iterable[str], encoding: str = "UTF-8") -> None:
-    with atomic_write(path) as temporary, xopen(temporary, "wt", encoding=encoding, errors="xmlcharrefreplace") as file:
-        file.write(f'<?xml version="1.0" encoding="{encoding}"?>\n')
-        file.writelines(pieces)
+    """`encoding` is UTF-8 or a one-byte one."""
+    with created(path) as file:
+        for piece in chain([f'<?xml version="1.0" encoding="{encoding}"?>\n'], pieces):
+            file.write(piece.encode(encoding, "xmlcharrefreplace"))
 
 
 def children(file: TextFile, root_name: str, version: int | None = None) -> Iterator[Element]:

@@ -66,7 +66,7 @@ def test_look_up(run, query):
 def test_look_up_says_which_way_round_the_entities_are(run):
     found = {each.phrase for each in Paraphrases.open(run).paraphrases("was sold to")}
     assert "*NAME bought NAME" in found
-    assert all(phrase.startswith("*") for phrase in found)
+    assert all(phrase.startswith("*") for phrase in found if "sold" not in phrase)
 
 
 def test_the_command(run, cli, tmp_path):
@@ -168,3 +168,16 @@ def test_workers_read_tagged_files_to_the_same_result(columns_file, monkeypatch,
     one, two = (semsim.run("paraphrases-thesis", tmp_path, overrides={"language": "en", "threads": n}) for n in (1, 2))
     assert one.links == two.links
     assert len(one[0].clusters) == 3
+
+
+def test_a_look_up_leaves_out_what_was_judged_wrong(run):
+    mined = Paraphrases.open(run / "paraphrases.jsonl")
+    for cluster in (cluster for link in mined for cluster in link.clusters if cluster.keyword == "quit"):
+        cluster.correct = False
+    assert not mined.paraphrases("quit")
+    assert "NAME quit NAME" not in {each.phrase for each in mined.paraphrases("NAME left NAME")}
+
+
+def test_a_type_that_the_corpus_lacks_is_reported(cli, tmp_path):
+    settings = ["--set", "types={name: null}", "--set", "language=EN", "--out", tmp_path / "run"]
+    assert "`types` names name, but the corpus has only NAME" in cli("run", "paraphrases-thesis", *settings).stderr

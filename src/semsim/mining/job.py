@@ -17,6 +17,7 @@ from semsim.errors import SemsimError
 from semsim.job import Job, Outcome
 from semsim.mining.couple_files import COUPLES_FILE, write_couples
 from semsim.mining.couples import Mentions, find_couples
+from semsim.mining.entity_types import merged_type
 from semsim.mining.language_check import AUTO, LanguageCheck
 from semsim.mining.languages import language_named
 from semsim.mining.link_files import LINKS_FILE, PARAPHRASES_FILE, write_json_lines, write_paraphrases
@@ -44,6 +45,9 @@ class MiningJob(TextInput, Job):
     max_context: int = option(7, "the most tokens between the entities of a couple", at_least=1, at_most=50)
     miner: Miner = choice("ranked", "how links are found")
     threads: int | Literal["auto"] = option("auto", "processes for reading and tagging; auto is every core", at_least=1)
+
+    def __attrs_post_init__(self) -> None:
+        self.language = self.language.lower()
 
     def check(self, context: Context) -> None:
         self.tagger.check(None if self.language == AUTO else self.language)
@@ -94,6 +98,11 @@ class MiningJob(TextInput, Job):
             mentions = Mentions.of(text, self.types)
             couples = find_couples(text, mentions, self.max_context, join_adjacent=self.miner.joins_adjacent)
             progress.summary = f"{len(mentions):,} entities, {len(couples):,} couples"
+        raw = {token.entity for token in text.tokens} - {""}
+        if unused := self.types.keys() - raw - {merged_type(name, {}) for name in raw}:
+            context.notify(
+                f"`types` names {', '.join(sorted(unused))}, but the corpus has only {', '.join(sorted(raw))}."
+            )
         funnel = Funnel()
         funnel.record("tokens", len(text), "Give more text.")
         funnel.record(

@@ -65,12 +65,9 @@ class Link:
 
     @property
     def phrases(self) -> list[str]:
-        """Each distinct phrase, cluster by cluster."""
-        by_cluster = sorted(
-            ((at, phrase.text) for area in self.areas for at, group in enumerate(area.groups) for phrase in group),
-            key=lambda numbered: numbered[0],
-        )
-        return list(dict.fromkeys(text for _, text in by_cluster))
+        """Each distinct phrase: the leading ones, and then area by area."""
+        texts = (phrase.text for area in self.areas for group in area.groups for phrase in group)
+        return list(dict.fromkeys([*self.leading_phrases, *texts]))
 
     @property
     def leading_phrases(self) -> list[str]:

@@ -10,8 +10,8 @@ import attrs
 
 from semsim.characters import normalize
 from semsim.errors import SemsimError
-from semsim.mining.link_files import PARAPHRASES_FILE, read_paraphrases
-from semsim.mining.links import INVERSE_MARK, Evidence, Link, Phrase
+from semsim.mining.link_files import LINKS_FILE, PARAPHRASES_FILE, read_paraphrases
+from semsim.mining.links import INVERSE_MARK, Cluster, Evidence, Link, Phrase
 from semsim.paths import user_path
 
 WORD = re.compile(r"\w+|[^\w\s]")
@@ -37,6 +37,7 @@ class Paraphrases:
     def open(cls, path: str | Path) -> Self:
         """Read a run folder or a PARAPHRASES file."""
         path = user_path(path)
+        path = path.parent if path.name == LINKS_FILE and path.is_file() else path
         if path.is_dir() and not (path / PARAPHRASES_FILE).is_file():
             raise SemsimError(f"{path} holds no finished mining run")
         return cls(read_paraphrases(path))
@@ -75,15 +76,23 @@ class Paraphrases:
         return get_close_matches(_words(query).strip(), sorted(keywords), cutoff=0.7)
 
     def _phrases(self) -> Iterator[tuple[Link, str, Phrase, Iterator[Phrase]]]:
+        """Each phrase with its keyword and the rest of its area, but for those that a judge marked wrong."""
         for link in self.links:
             for area in link.areas:
-                for cluster, group in zip(link.clusters, area.groups, strict=True):
-                    for phrase in group:
-                        yield link, cluster.keyword, phrase, _others(area.groups, group)
+                members = [
+                    (cluster, phrase)
+                    for cluster, group in zip(link.clusters, area.groups, strict=True)
+                    for phrase in group
+                    if False not in (cluster.correct, phrase.correct)
+                ]
+                for cluster, phrase in members:
+                    yield link, cluster.keyword, phrase, _others(members, cluster, phrase)
 
 
-def _others(groups: list[list[Phrase]], own: list[Phrase]) -> Iterator[Phrase]:
-    return (phrase for group in groups if group is not own for phrase in group)
+def _others(members: list[tuple[Cluster, Phrase]], own: Cluster, phrase: Phrase) -> Iterator[Phrase]:
+    """Those with another keyword first."""
+    yield from (other for cluster, other in members if cluster is not own)
+    yield from (other for cluster, other in members if cluster is own and other is not phrase)
 
 
 def _seen_from(phrase: Phrase, other: Phrase, score: float) -> Paraphrase:

@@ -44,12 +44,22 @@ def links_of(candidates: Sequence[Candidate], words: Words) -> list[Link]:
     for candidate in sorted(candidates, key=typicality, reverse=True):
         by_keywords[candidate.keywords].setdefault((candidate.first.domain, candidate.inverse), []).append(candidate)
     groups = [
-        (group[0].score * REPEAT_FACTOR**repeat, group[:MOST_AREAS])
+        (
+            group[0].score * REPEAT_FACTOR**repeat,
+            [group[0], *islice(filter(_is_well_attested, group[1:]), MOST_AREAS - 1)],
+        )
         for domains in by_keywords.values()
         for repeat, group in enumerate(domains.values())
     ]
     links = _Joiner(candidates, words).links(sorted(groups, key=lambda scored: -scored[0]))
     return sorted(links, key=lambda link: -link.score)
+
+
+def _is_well_attested(candidate: Candidate) -> bool:
+    """Enough to be a further area: the keywords' score says little about a stray phrase that holds one."""
+    first, second = candidate.first, candidate.second
+    is_exact = candidate.is_substitution and first.shape == second.shape
+    return is_exact and (bool(candidate.shared) or min(len(first.instances), len(second.instances)) > 1)
 
 
 class _Joiner:

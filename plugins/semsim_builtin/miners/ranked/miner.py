@@ -16,12 +16,12 @@ if TYPE_CHECKING:
 class Ranked(Miner):
     """Links phrases that can replace each other, judged by shared instances, word vectors and the running text.
 
-    A link's score estimates the chance that it is right.
+    Scores run from 0 to 1. They are roughly the chance of being right in English news, and far above it in Czech.
     """
 
     joins_adjacent = False
 
-    min_score: float = option(0.25, "links that are less likely to be right are left out", at_least=0, at_most=1)
+    min_score: float = option(0.25, "links with a lower score are left out", at_least=0, at_most=1)
     training: dict[str, Any] = option({}, "changes to the `training` of its word vectors; `threads: 1` repeats exactly")
 
     def mine(self, material: Material) -> list[Link]:
