@@ -184,6 +184,7 @@ def test_a_sheet_is_not_overwritten_unasked(cli, write):
     ("header", "rows"),
     [
         ("id,score", ["1,1", "2,2", "3,5", "4,1"]),
+        ("score,id", ["1,1", "2,2", "5,3", "1,4"]),
         ("item,score", ["a,1", "b,2", "c,5", "d,1"]),
         ("first,second,paraphrase", ["a,b,yes", "a,c,no", "d,e,yes", "d,f,no"]),
         ("domain,first,second,score", ["x,a,b,1", "x,a,c,2", "x,d,b,5", "y,a,b,1"]),
@@ -195,3 +196,8 @@ def test_files_of_one_judge_each_meet_by_item_in_any_order(cli, write, header, r
     result = json.loads(cli("agreement", anna, petr, "--json").stdout)
     assert (result["pearson"], result["cohen"], result["scales"]["scores"]["items"]) == (pytest.approx(1), 1, 3)
     assert "only one judge's score: 1." in " ".join(cli("agreement", anna, petr).stdout.split())
+
+
+def test_a_slip_in_the_first_row_is_not_taken_for_the_header(cli, write):
+    sheet = write("a.csv", "id,score\n1,about 2\n2,2\n3,5\n4,1\n")
+    assert "line 2: score must be a number" in cli("agreement", sheet, status=2).stderr

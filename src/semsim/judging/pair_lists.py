@@ -19,7 +19,7 @@ PairList = dict[Pair, str]
 """Each pair, with the name of its source if it has one."""
 
 EXPECTED = "two words a row"
-NUMBERED_HEADINGS = re.compile(r"(\w{3,})1 \1[2]")
+NUMBERED_HEADINGS = re.compile(r"(\w{3,})[12] \1[12]")
 WORD_LABEL = re.compile(r"\w+[ _-](word|slovo)|(word|slovo)[ _-]\w+", re.IGNORECASE)
 LIKELY_HEADINGS = {
     *("first", "second", "left", "right", "source", "target", "cue", "stimulus", "response"),

@@ -15,8 +15,8 @@ from semsim.judging.judge_columns import Heading, heading, inferred_columns, is_
 from semsim.judging.pair_lists import choose_words, tidy
 from semsim.judging.ratings import MOST_JUDGES, UNNAMED_SCALE, Ratings
 from semsim.judging.statistics import Scores
-from semsim.judging.tables import read_table
-from semsim.sheets import Row, Sheet, parse_number
+from semsim.judging.tables import ITEM_HEADINGS, read_table
+from semsim.sheets import Row, Sheet, column_key, parse_number
 from semsim.textfiles import TextFile
 from semsim.word_pairs import is_pair, word_columns
 
@@ -91,8 +91,9 @@ def _label_columns(sheet: Sheet, rows: list[Row], texts: list[int], judges: list
     """What tells the items apart: the columns of text before the scores, or else the items' numbers."""
     others = [column for column in texts if column not in judges]
     filled = [column for column in others if column < min(judges) and all(row[column] for row in rows)]
-    is_numbered = 0 not in judges and not is_summary(heading(sheet, 0))
-    return filled or [0] * is_numbered or others[:1]
+    named = [at for at, name in enumerate(sheet.header) if name and column_key(name) in ITEM_HEADINGS]
+    numbered = [at for at in (*named, 0) if at not in judges and not is_summary(heading(sheet, at))]
+    return filled or (numbered or others)[:1]
 
 
 def _sort_columns(rows: list[Row], width: int) -> tuple[list[int], dict[int, Scores]]:

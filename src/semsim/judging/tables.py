@@ -40,9 +40,13 @@ def read_table(file: TextFile, is_data: Callable[[list[str]], bool], expected: s
     width = max((len(row.cells) for row in rows), default=0)
     above = sheet.above
     if wide := [at for at, row in enumerate(above) if len(row.cells) >= width]:  # unscored rows may follow the header
-        at = max(wide, key=lambda at: (sum(map(bool, above[at].cells)), not is_data(above[at].cells), at))
+        at = max(wide, key=lambda at: (*_header_likeness(above[at].cells, is_data), at))
         return attrs.evolve(sheet, header=above[at].cells), above[at + 1 :] + rows
     return sheet, rows
+
+
+def _header_likeness(cells: list[str], is_data: Callable[[list[str]], bool]) -> tuple[int, bool, bool]:
+    return sum(map(bool, cells)), not is_data(cells), all(parse_number(cell) is None for cell in cells)
 
 
 def _names_words(cells: list[str]) -> bool:
