@@ -55,7 +55,7 @@ def evaluate(model: Model, evaluators: Sequence[Evaluator], context: Context) ->
 
 
 def without_demo_tests(evaluators: Sequence[Evaluator]) -> list[Evaluator]:
-    return [evaluator for evaluator in evaluators if not any(source.is_demo for source in _sources(evaluator))]
+    return [evaluator for evaluator in evaluators if not any(source.is_demo for source in sources_of(evaluator))]
 
 
 def _build_evaluators(tests: Mapping[str, Any], registry: Registry) -> list[Evaluator]:
@@ -80,7 +80,7 @@ def _build_evaluators(tests: Mapping[str, Any], registry: Registry) -> list[Eval
 
 def _label_suffixes(evaluators: Sequence[Evaluator], names: Sequence[str]) -> list[str]:
     """What tells tests of one kind apart in a headline. It never depends on scores, so runs can be compared."""
-    files = [", ".join(Path(source.name).name for source in _sources(evaluator)) for evaluator in evaluators]
+    files = [", ".join(Path(source.name).name for source in sources_of(evaluator)) for evaluator in evaluators]
     alike = Counter(zip(names, files, strict=True))
     return [
         "" if names.count(name) == 1 else f" ({file if alike[name, file] == 1 else names[: at + 1].count(name)})"
@@ -88,5 +88,5 @@ def _label_suffixes(evaluators: Sequence[Evaluator], names: Sequence[str]) -> li
     ]
 
 
-def _sources(evaluator: Evaluator) -> list[Source]:
+def sources_of(evaluator: Evaluator) -> list[Source]:
     return [part for part in walk(evaluator) if isinstance(part, Source)]

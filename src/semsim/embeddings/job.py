@@ -9,7 +9,7 @@ import attrs
 from semsim.context import Context
 from semsim.corpus.preparing import TokenizedInput
 from semsim.embeddings.checkpoints import CHECKPOINT_FILE
-from semsim.embeddings.evaluation import evaluate, without_demo_tests
+from semsim.embeddings.evaluation import evaluate, sources_of, without_demo_tests
 from semsim.embeddings.pieces import Pieces
 from semsim.embeddings.plan import Phase, Plan, Weights
 from semsim.embeddings.resources import Needs, guess_words
@@ -25,10 +25,9 @@ from semsim.job import Job, Outcome
 from semsim.learning import fit_learners
 from semsim.loading import load
 from semsim.model import MODEL_FILE, Model
-from semsim.options import choice, option, walk
+from semsim.options import choice, option
 from semsim.protocols import Evaluator, Stemmer
 from semsim.registry import Registry
-from semsim.sources import Source
 
 VOCABULARY_FILE = "vocabulary.tsv"
 DEMO_ADVICE = (
@@ -58,13 +57,16 @@ class EmbeddingJob(TokenizedInput, Job):
 
     def estimate(self, context: Context) -> list[str]:
         for evaluator in self.evaluate:
-            if all(part.is_at_hand for part in walk(evaluator) if isinstance(part, Source)):
+            if all(source.is_at_hand for source in sources_of(evaluator)):
                 evaluator.prepare()  # a bad test set should fail the check, too
         files = [path for path in self.corpus.paths() if path.is_file()] if self.corpus.is_at_hand else []
-        if words := guess_words(files, self.training.min_count) if files else None:
-            words = min(words, self.training.max_vocabulary or words)
-        basis = f"Guessing {words:,} words from the corpus's size" if words else "For a vocabulary of a million words"
-        return [f"{basis}: about {Needs.of(self.plan([], context.registry), words or 1_000_000)}."]
+        if files:
+            guess = guess_words(files, self.training.min_count)
+            words = min(guess, self.training.max_vocabulary or guess)
+            basis = f"Guessing {words:,} words from the corpus's size"
+        else:
+            words, basis = 1_000_000, "For a vocabulary of a million words"
+        return [f"{basis}: about {Needs.of(self.plan([], context.registry), words)}."]
 
     def run(self, context: Context) -> Outcome:
         for evaluator in self.evaluate:
