@@ -119,6 +119,10 @@ class Architecture(Pluggable):
     input_count: ClassVar[int | None] = None
     """How many inputs it takes, or None for any number."""
 
+    def for_training(self, training: Training) -> Architecture:
+        """Override this to depend on a setting such as the window, or to refuse one with `OptionError`."""
+        return self
+
     @abstractmethod
     def plan(self, inputs: Sequence[Pieces], words: Pieces, dim: int) -> Plan: ...
 

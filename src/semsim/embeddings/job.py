@@ -109,7 +109,7 @@ class EmbeddingJob(TokenizedInput, Job):
                 name += str(len(inputs) + 1)
             is_whole = decomposer.whole_word
             inputs.append(attrs.evolve(whole, name=name) if is_whole else Pieces.cut(name, decomposer, words))
-        return self.model.architecture.plan(inputs, whole, self.model.dim)
+        return self.model.architecture.for_training(self.training).plan(inputs, whole, self.model.dim)
 
     def _session(self, start: WarmStart | None, context: Context) -> TrainingSession:
         parts = [self.tokenizer, *self.stages, *self.model.inputs]

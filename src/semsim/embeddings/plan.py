@@ -6,6 +6,7 @@ import attrs
 import numpy as np
 from numpy.typing import NDArray
 
+from semsim.embeddings.examples import Pairs, Windows
 from semsim.embeddings.pieces import Pieces
 from semsim.errors import SemsimError
 
@@ -22,6 +23,8 @@ class Table:
     pieces: Pieces
     width: int
     is_output: bool = False
+    start: float | None = None
+    """If set, every value starts at this."""
 
     @property
     def name(self) -> str:
@@ -45,17 +48,14 @@ class Placed:
 
 
 @attrs.frozen
-class Windows:
-    """Examples are a word and the words around it; the objective says which side predicts the other."""
-
-
-@attrs.frozen
 class Step:
     """One gradient step on each example: `inputs` make up the hidden vector, which predicts `outputs`."""
 
     inputs: Sequence[Placed]
     outputs: Sequence[Table]
-    examples: Windows = Windows()
+    examples: Windows | Pairs = attrs.field(factory=Windows)
+    place_weights: Table | None = None
+    """A row for each place in the window, if the examples' order is `weighted`."""
 
     @property
     def width(self) -> int:
@@ -89,6 +89,7 @@ class Plan:
     @property
     def tables(self) -> list[Table]:
         inputs = [placed.table for step in self.steps for placed in step.inputs]
+        inputs += [step.place_weights for step in self.steps if step.place_weights]
         return list(dict.fromkeys([*inputs, *(table for step in self.steps for table in step.outputs)]))
 
     @property

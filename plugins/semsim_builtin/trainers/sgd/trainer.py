@@ -3,7 +3,8 @@ from collections.abc import Callable
 import attrs
 
 from semsim.corpus.encoded import EncodedCorpus
-from semsim.embeddings.plan import Plan, Step, Weights, Windows
+from semsim.embeddings.examples import Windows
+from semsim.embeddings.plan import Plan, Step, Weights
 from semsim.embeddings.schedule import Chunk, Tally
 from semsim.embeddings.settings import Training
 from semsim.embeddings.vocabulary import Vocabulary

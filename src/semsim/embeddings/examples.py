@@ -1,0 +1,47 @@
+"""Where a step's examples come from."""
+
+from abc import ABC, abstractmethod
+from typing import Any, Literal, NamedTuple
+
+import attrs
+from numpy.typing import NDArray
+
+from semsim.embeddings.schedule import Chunk
+
+Order = Literal["ignored", "weighted", "joined", "predicted"]
+
+
+@attrs.frozen
+class Windows:
+    """Examples are a word and the words around it; the objective says which side predicts the other.
+
+    A window has 2 × `training.window` places, and `order` says what a word's place means:
+
+    - `weighted`: CBOW multiplies the word's vector by the place's row of the step's `place_weights`.
+    - `joined`: CBOW lays the places' vectors side by side, so output rows are that many times as wide.
+    - `predicted`: skip-gram predicts each place with its own stretch of an output row, which is as wide again.
+    """
+
+    order: Order = "ignored"
+
+
+class DrawnPairs(NamedTuple):
+    """`inputs[i]` predicts `outputs[i]`. Each is an item of the `Pieces` of the step's tables on that side."""
+
+    inputs: NDArray[Any]
+    outputs: NDArray[Any]
+    tokens: int
+    """The vocabulary's tokens that the chunk passed over, for the progress display."""
+
+
+class Pairs(ABC):
+    """Examples that a plugin lists itself, such as a word and its syntactic context."""
+
+    @property
+    @abstractmethod
+    def output_counts(self) -> NDArray[Any]:
+        """How often each output item is drawn in an epoch. Negatives and the Huffman tree follow from it."""
+
+    @abstractmethod
+    def draw(self, chunk: Chunk) -> DrawnPairs:
+        """The chunk's share of the pairs, in any order. Several threads call it at once."""
