@@ -2,53 +2,40 @@
 
 from collections.abc import Sequence
 from functools import partial
-from pathlib import Path
 
 import attrs
 
 from semsim.context import Context
-from semsim.corpus.preparing import TokenizedInput
 from semsim.embeddings.checkpoints import CHECKPOINT_FILE
-from semsim.embeddings.evaluation import evaluate, sources_of, without_demo_tests
+from semsim.embeddings.evaluation import evaluate
 from semsim.embeddings.pieces import Pieces
-from semsim.embeddings.plan import Phase, Plan, Weights
-from semsim.embeddings.resources import Needs, guess_words
+from semsim.embeddings.plan import Phase, Plan, Weights, width_of
+from semsim.embeddings.resources import Needs
 from semsim.embeddings.session import TrainingSession
 from semsim.embeddings.settings import ModelShape, Training
 from semsim.embeddings.subwords import PieceSum
 from semsim.embeddings.summary import training_results, training_sections
+from semsim.embeddings.vector_job import VectorJob
 from semsim.embeddings.vocabulary import Vocabulary, count_vocabulary, read_words
 from semsim.embeddings.warm_start import WarmStart, lineage
 from semsim.errors import OptionError
 from semsim.frozen import Frozen
-from semsim.job import Job, Outcome
+from semsim.job import Outcome
 from semsim.learning import fit_learners
-from semsim.loading import load
-from semsim.model import MODEL_FILE, Model
+from semsim.model import Model
 from semsim.options import choice, option
-from semsim.protocols import Evaluator, Stemmer
+from semsim.protocols import Stemmer
 from semsim.registry import Registry
-
-VOCABULARY_FILE = "vocabulary.tsv"
-DEMO_ADVICE = (
-    "This was a demo on generated text, and its scores mean nothing. To use your own text:\n"
-    "  semsim run {recipe} --corpus my-texts/ --analogy questions.txt"
-)
 
 
 @attrs.define(kw_only=True, slots=False)
-class EmbeddingJob(TokenizedInput, Job):
+class EmbeddingJob(VectorJob):
     """Trains word vectors."""
 
     stemmer: Stemmer = choice("hps", "for the inputs `stem` and `suffix`")
     model: ModelShape = choice({}, "what is trained")
     training: Training = choice({}, "how it is trained")
-    evaluate: list[Evaluator] = choice([], "tests to score the model on")
     keep_checkpoint: bool = option(True, "keep the last checkpoint, from which the model can be trained further")
-
-    def __attrs_post_init__(self) -> None:
-        if not self.corpus.is_demo:
-            self.evaluate = without_demo_tests(self.evaluate)
 
     def check(self, context: Context) -> None:
         self.training.trainer.check(self.plan([], context.registry), self.training)
@@ -56,16 +43,8 @@ class EmbeddingJob(TokenizedInput, Job):
             raise OptionError("a test in `evaluate` scores a stemmer, but none of model.inputs uses one")
 
     def estimate(self, context: Context) -> list[str]:
-        for evaluator in self.evaluate:
-            if all(source.is_at_hand for source in sources_of(evaluator)):
-                evaluator.prepare()  # a bad test set should fail the check, too
-        files = [path for path in self.corpus.paths() if path.is_file()] if self.corpus.is_at_hand else []
-        if files:
-            guess = guess_words(files, self.training.min_count)
-            words = min(guess, self.training.max_vocabulary or guess)
-            basis = f"Guessing {words:,} words from the corpus's size"
-        else:
-            words, basis = 1_000_000, "For a vocabulary of a million words"
+        self._check_tests_at_hand()
+        words, basis = self._guess_vocabulary(self.training.min_count, self.training.max_vocabulary)
         return [f"{basis}: about {Needs.of(self.plan([], context.registry), words)}."]
 
     def run(self, context: Context) -> Outcome:
@@ -82,23 +61,18 @@ class EmbeddingJob(TokenizedInput, Job):
         session.train(state, scores)
         with context.stage("save" if context.folder else "assemble"):
             model = self._model(plan, state.weights, vocabulary, context)
-            if context.folder:
-                model.save(context.folder / MODEL_FILE, context.registry)
-                vocabulary.save(context.folder / VOCABULARY_FILE)
+            self._save(model, vocabulary, context)
         summary = training_results(state, plan, session.corpus, vocabulary, self.training)
         del state  # its tables are no longer needed, and scoring takes memory too
-        outcome = self._scored(model, context)
+        outcome = self._scored(model, vocabulary, context)
         if context.folder and not self.keep_checkpoint:
             (context.folder / CHECKPOINT_FILE).unlink(missing_ok=True)
         outcome.results["training"] = summary
         outcome.sections[:0] = training_sections(summary)
-        outcome.advice.append(f"Try: semsim neighbors {{run}} {_sample_word(vocabulary)}")
-        if self.corpus.is_demo:
-            outcome.advice.append(DEMO_ADVICE)
         return outcome
 
-    def reopen(self, folder: Path, registry: Registry) -> Model:
-        return load(folder, registry=registry)
+    def width(self, registry: Registry) -> int:
+        return width_of(self.plan([], registry).final)
 
     def plan(self, words: Sequence[str], registry: Registry) -> Plan:
         whole = Pieces.whole(words)
@@ -134,23 +108,11 @@ class EmbeddingJob(TokenizedInput, Job):
         origin = partial(lineage, plan, vocabulary, parts, training.loss, context.registry)
         return TrainingSession(plan, corpus, vocabulary, training, context, origin)
 
-    def _scored(self, model: Model, context: Context) -> Outcome:
-        if not self.evaluate:
-            return Outcome(model, {})
-        with context.stage("evaluate"):
-            return evaluate(model, self.evaluate, context)
-
     def _model(self, plan: Plan, weights: Weights, vocabulary: Vocabulary, context: Context) -> Model:
-        return Model(
-            vocabulary.words,
+        return self._model_of(
+            vocabulary,
             plan.vectors(weights),
-            counts=vocabulary.all_time_counts,
-            tokenizer=Frozen.of(self.tokenizer, context.registry),
-            stages=[Frozen.of(stage, context.registry) for stage in self.stages],
+            context,
             stemmer=Frozen.of(self.model.stemmer, context.registry) if self.model.stemmer else None,
             composer=PieceSum.of(plan, weights, context.registry),
         )
-
-
-def _sample_word(vocabulary: Vocabulary) -> str:
-    return next((word for word in vocabulary.words if len(word) > 5 and word.isalpha()), "WORD")

@@ -8,8 +8,7 @@ import attrs
 
 from semsim.context import Context
 from semsim.embeddings.evaluation import evaluate
-from semsim.embeddings.job import DEMO_ADVICE, EmbeddingJob
-from semsim.embeddings.plan import width_of
+from semsim.embeddings.vector_job import DEMO_ADVICE, VectorJob
 from semsim.errors import OptionError, SemsimError
 from semsim.experiments.comparison import comparison_table
 from semsim.experiments.inputs import check_streams
@@ -37,7 +36,7 @@ class CombinationJob(Job):
     method: Method = option("concat", "how the parts' vectors are put together")
     weights: list[float] | None = option(None, "the length of each part's vector; by default 1")
 
-    members: list[tuple[str, EmbeddingJob | Path]] = attrs.field(init=False, factory=list)
+    members: list[tuple[str, VectorJob | Path]] = attrs.field(init=False, factory=list)
     evaluators: list[Evaluator] = attrs.field(init=False, factory=list)
     shared_runs: SubRuns | None = attrs.field(init=False, default=None)
     """Set by a grid, whose other variants may have trained the same parts."""
@@ -67,8 +66,8 @@ class CombinationJob(Job):
         return {**super().to_recipe(registry), "parts": parts, **common}
 
     @property
-    def trained(self) -> list[tuple[str, EmbeddingJob]]:
-        return [(name, part) for name, part in self.members if isinstance(part, EmbeddingJob)]
+    def trained(self) -> list[tuple[str, VectorJob]]:
+        return [(name, part) for name, part in self.members if isinstance(part, VectorJob)]
 
     @property
     def saved(self) -> list[Path]:
@@ -128,7 +127,7 @@ class _SavedPartsOptions:
     evaluate: list[Evaluator] = option([], "tests to score the combination on")
 
 
-def _member(part: Any, at: int, shared: Draft) -> tuple[str, EmbeddingJob | Path]:
+def _member(part: Any, at: int, shared: Draft) -> tuple[str, VectorJob | Path]:
     settings = dict(part) if isinstance(part, Mapping) else {"recipe": part}
     name = settings.pop("name", None)
     if "saved" in settings:
@@ -140,15 +139,15 @@ def _member(part: Any, at: int, shared: Draft) -> tuple[str, EmbeddingJob | Path
     if part is None:
         raise OptionError("the part is empty")
     job = inner_job(inner_draft(shared, recipe).changed(settings))
-    if not isinstance(job, EmbeddingJob):
+    if not isinstance(job, VectorJob):
         raise OptionError("a part must be a recipe that trains one model, or `{saved: MODEL}`")
     return str(name or (recipe_name(recipe) if recipe else f"part {at + 1}")), job
 
 
-def _width(part: EmbeddingJob | Path, registry: Registry) -> int:
+def _width(part: VectorJob | Path, registry: Registry) -> int:
     if isinstance(part, Path):
         return load(part, registry=registry).vector_size
-    return width_of(part.plan([], registry).final)
+    return part.width(registry)
 
 
 def _results(name: str, part: Job, runs: SubRuns) -> dict[str, Any]:

@@ -9,7 +9,7 @@ from semsim.cache import file_digest
 from semsim.context import Context
 from semsim.corpus.input import Corpus, TextInput
 from semsim.corpus.preparing import TokenizedInput
-from semsim.embeddings.job import EmbeddingJob
+from semsim.embeddings.vector_job import VectorJob
 from semsim.errors import OptionError, SemsimError
 from semsim.job import Job
 from semsim.loading import model_file
@@ -80,7 +80,7 @@ def _share_evaluators(jobs: Sequence[Job], registry: Registry) -> list[Evaluator
     """Give equal tests one object, because each holds its test set in memory."""
     shared: dict[str, Evaluator] = {}
     for job in jobs:
-        if isinstance(job, EmbeddingJob):  # in place, because a combination holds the same list
+        if isinstance(job, VectorJob):  # in place, because a combination holds the same list
             job.evaluate[:] = [shared.setdefault(repr(describe(test, registry)), test) for test in job.evaluate]
     return list(shared.values())
 
