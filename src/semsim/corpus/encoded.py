@@ -5,6 +5,7 @@ import mmap
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -24,6 +25,7 @@ class EncodedCorpus:
     """`tokens` indexes `words` and `counts`, which hold every distinct token, however rare."""
 
     def __init__(self, folder: Path) -> None:
+        self.folder = folder
         index = INDEX.load(folder / "index.safetensors")
         self.key: str = index["key"]
         """A digest of the content."""
@@ -32,6 +34,9 @@ class EncodedCorpus:
         with (folder / "tokens.i32").open("rb") as file:
             self._map = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
         self.tokens: NDArray[np.int32] = np.frombuffer(self._map, np.int32)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self), (self.folder,)
 
     @cached_property
     def words(self) -> list[str]:
@@ -67,17 +72,23 @@ class EncodedCorpus:
             self._map.madvise(mmap.MADV_DONTNEED)
 
 
-def write_corpus(folder: Path, blocks: Iterable[NDArray[np.int32]], words: Callable[[], Sequence[str]]) -> None:
-    """Store `blocks` of ids for `EncodedCorpus(folder)`. `words` is asked once the blocks have run out."""
-    counts = np.zeros(1024, np.int64)
+def write_corpus(
+    folder: Path,
+    blocks: Iterable[NDArray[np.int32]],
+    words: Callable[[], Sequence[str]],
+    counts: NDArray[np.int64] | None = None,
+) -> None:
+    """Store `blocks` of ids for `EncodedCorpus(folder)`. `words` is asked once the blocks have run out.
+
+    The ids are counted, unless their `counts` are given.
+    """
+    tally = np.zeros(0, np.int64)
     digest = hashlib.sha256()
     try:
         with (folder / "tokens.i32").open("wb") as file:
             for block in blocks:
-                ids = block[block >= 0]
-                if (needed := int(ids.max(initial=0)) + 1) > len(counts):
-                    counts = np.pad(counts, (0, needed))
-                np.add.at(counts, ids, 1)
+                if counts is None:
+                    tally = _counted(tally, block)
                 data = np.ascontiguousarray(block, np.int32).data
                 digest.update(data)
                 file.write(data)
@@ -88,5 +99,15 @@ def write_corpus(folder: Path, blocks: Iterable[NDArray[np.int32]], words: Calla
     spellings = words()
     packed = pack_strings(spellings)
     digest.update(packed.data)
-    counts = np.pad(counts, (0, max(len(spellings) - len(counts), 0)))[: len(spellings)]
+    if counts is None:
+        counts = np.pad(tally, (0, max(len(spellings) - len(tally), 0)))[: len(spellings)]
     INDEX.save(folder / "index.safetensors", {"key": digest.hexdigest(), "words": packed, "counts": counts})
+
+
+def _counted(tally: NDArray[np.int64], block: NDArray[np.int32]) -> NDArray[np.int64]:
+    """The marks are negative, so they land in two spare places at the end. That is faster than leaving them out."""
+    if (needed := int(block.max(initial=0)) + 1 - DOCUMENT_END) > len(tally):
+        tally = np.pad(tally, (0, needed))
+    np.add.at(tally, block, 1)
+    tally[DOCUMENT_END:] = 0
+    return tally
