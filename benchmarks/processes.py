@@ -22,6 +22,7 @@ def measure(*arguments, folder=".", **environment):
     """Run Python with `arguments`. semsim's cache is empty, unless `environment` sets SEMSIM_CACHE."""
     with tempfile.TemporaryDirectory(dir=folder) as empty, tempfile.TemporaryFile("w+") as errors:
         environment = os.environ | {"SEMSIM_CACHE": os.path.abspath(empty)} | environment  # noqa: PTH100
+        environment.pop("PYTHONDONTWRITEBYTECODE", None)  # an installed package has its bytecode, as the peers do
         command = [sys.executable, *map(str, arguments)]
         started = time.perf_counter()
         child = subprocess.Popen(command, cwd=folder, env=environment, stdout=subprocess.PIPE, stderr=errors, text=True)
