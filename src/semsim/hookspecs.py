@@ -72,8 +72,18 @@ class Hooks:
         return ()
 
     @hookspec
+    def semsim_contexts(self) -> Iterable[Component]:
+        """What a word learns from: `semsim.embeddings.contexts.Contexts`."""
+        return ()
+
+    @hookspec
     def semsim_trainers(self) -> Iterable[Component]:
         """`semsim.protocols.Trainer`."""
+        return ()
+
+    @hookspec
+    def semsim_count_models(self) -> Iterable[Component]:
+        """Ways from co-occurrence counts to vectors: `semsim.counts.protocol.CountModel`."""
         return ()
 
     @hookspec
@@ -99,6 +109,16 @@ class Hooks:
     @hookspec
     def semsim_miners(self) -> Iterable[Component]:
         """Relation miners: `semsim.mining.protocols.Miner`."""
+        return ()
+
+    @hookspec
+    def semsim_refiners(self) -> Iterable[Component]:
+        """Later steps on any miner's links: `semsim.mining.protocols.Refiner`."""
+        return ()
+
+    @hookspec
+    def semsim_features(self) -> Iterable[Component]:
+        """Measures of two sentences, for their classifier: `semsim.sentence_pairs.features.Feature`."""
         return ()
 
     @hookspec

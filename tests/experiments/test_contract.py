@@ -10,7 +10,7 @@ RECIPES = {name: read_recipe(name) for name in bundled_recipes()}
 VECTOR_RECIPES = {
     name: recipe for name, recipe in RECIPES.items() if recipe.get("job") in (None, "embeddings", "combination")
 }
-MODELS = [name for name, recipe in VECTOR_RECIPES.items() if "grid" not in recipe]
+MODELS = [name for name, recipe in VECTOR_RECIPES.items() if "grid" not in recipe and "contexts" not in recipe]
 LEARNT = 0.9
 
 
@@ -63,7 +63,7 @@ def test_every_comparison_of_the_thesis_runs(quick):
     assert len(epochs) == 25
 
     included = {variant["recipe"] for variant in RECIPES["compare-all"]["grid"]["variants"]}
-    assert included == {name for name in RECIPES if name.startswith("compare-")} - {"compare-all"}
+    assert included == {name for name in RECIPES if name.startswith("compare-")} - {"compare-all", "compare-methods"}
 
 
 @pytest.mark.parametrize("name", RECIPES)

@@ -10,4 +10,6 @@ def semsim_decomposers() -> list[Component]:
         Component("ngram", f"{__name__}.ngram:Ngrams"),
         Component("stem", f"{__name__}.stemfix:Stem"),
         Component("suffix", f"{__name__}.stemfix:Suffix"),
+        Component("beginning", f"{__name__}.affixes:Beginning"),
+        Component("ending", f"{__name__}.affixes:Ending"),
     ]

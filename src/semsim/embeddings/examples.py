@@ -32,6 +32,8 @@ class DrawnPairs(NamedTuple):
     outputs: NDArray[Any]
     tokens: int
     """The vocabulary's tokens that the chunk passed over, for the progress display."""
+    sizes: NDArray[Any] | None = None
+    """If set, `inputs` are in bags: the mean of the next `sizes[i]`, at least one, predicts `outputs[i]`."""
 
 
 class Pairs(ABC):
@@ -40,7 +42,15 @@ class Pairs(ABC):
     @property
     @abstractmethod
     def output_counts(self) -> NDArray[Any]:
-        """How often each output item is drawn in an epoch. Negatives and the Huffman tree follow from it."""
+        """How often each output item is drawn in an epoch. Negatives and the Huffman tree follow from it.
+
+        Steps that share an output table must share its tree, so beside windows these are the vocabulary's counts.
+        """
+
+    @property
+    def content(self) -> NDArray[Any]:
+        """Whatever changes when the source of the pairs is edited. A run is not resumed after that."""
+        return self.output_counts
 
     @abstractmethod
     def draw(self, chunk: Chunk) -> DrawnPairs:

@@ -7,6 +7,7 @@ import attrs
 
 from semsim.context import Context
 from semsim.embeddings.checkpoints import CHECKPOINT_FILE
+from semsim.embeddings.contexts import Contexts
 from semsim.embeddings.evaluation import evaluate
 from semsim.embeddings.pieces import Pieces
 from semsim.embeddings.plan import Phase, Plan, Weights, width_of
@@ -34,18 +35,19 @@ class EmbeddingJob(VectorJob):
 
     stemmer: Stemmer = choice("hps", "for the inputs `stem` and `suffix`")
     model: ModelShape = choice({}, "what is trained")
+    contexts: Contexts = choice("window", "what a word learns from")
     training: Training = choice({}, "how it is trained")
     keep_checkpoint: bool = option(True, "keep the last checkpoint, from which the model can be trained further")
 
     def check(self, context: Context) -> None:
-        self.training.trainer.check(self.plan([], context.registry), self.training)
+        self.training.trainer.check(self._outline(context.registry), self.training)
         if not self.model.stemmer and any(evaluator.needs_stemmer for evaluator in self.evaluate):
             raise OptionError("a test in `evaluate` scores a stemmer, but none of model.inputs uses one")
 
     def estimate(self, context: Context) -> list[str]:
         self._check_tests_at_hand()
         words, basis = self._guess_vocabulary(self.training.min_count, self.training.max_vocabulary)
-        return [f"{basis}: about {Needs.of(self.plan([], context.registry), words)}."]
+        return [f"{basis}: about {Needs.of(self._outline(context.registry), words)}."]
 
     def run(self, context: Context) -> Outcome:
         for evaluator in self.evaluate:
@@ -72,7 +74,7 @@ class EmbeddingJob(VectorJob):
         return outcome
 
     def width(self, registry: Registry) -> int:
-        return width_of(self.plan([], registry).final)
+        return width_of(self._outline(registry).final)
 
     def plan(self, words: Sequence[str], registry: Registry) -> Plan:
         whole = Pieces.whole(words)
@@ -85,25 +87,35 @@ class EmbeddingJob(VectorJob):
             inputs.append(attrs.evolve(whole, name=name) if is_whole else Pieces.cut(name, decomposer, words))
         return self.model.architecture.for_training(self.training).plan(inputs, whole, self.model.dim)
 
+    def _outline(self, registry: Registry) -> Plan:
+        return self.contexts.outline(self.plan([], registry), self, self.training)
+
     def _session(self, start: WarmStart | None, context: Context) -> TrainingSession:
         parts = [self.tokenizer, *self.stages, *self.model.inputs]
         is_taught = start is not None and start.restore(parts, context.registry)
-        corpus = self.prepare_corpus(context, fit=not is_taught)
+        training = self.training
+        material = self.contexts.read(self, training, context, fit=not is_taught)
+        corpus = material.corpus
         if not is_taught:
             fit_learners(self.model.inputs, corpus, context)
-        training = self.training
         with context.stage("vocabulary") as progress:
             only = read_words(training.vocabulary.file()) if training.vocabulary else None
             earlier = start.word_counts() if start else None
             vocabulary = count_vocabulary(
-                corpus, training.min_count, training.max_vocabulary, only=only, earlier=earlier
+                corpus,
+                training.min_count,
+                training.max_vocabulary,
+                only=only,
+                earlier=earlier,
+                trainable=material.trainable,
             )
-            plan = self.plan(vocabulary.words, context.registry)
+            plan = material.arrange(self.plan(vocabulary.words, context.registry), vocabulary)
             if start:  # a handover would overwrite what is taken over
                 plan = attrs.evolve(plan, phases=[Phase(phase.steps) for phase in plan.phases])
             inputs = [table.pieces for table in plan.tables if not (table.is_output or table.pieces.are_words)]
             sizes = [f"{len(vocabulary):,} words", *(f"{len(pieces):,} {pieces.name} pieces" for pieces in inputs)]
             progress.summary = ", ".join(sizes)
+        training.trainer.check(plan, training)
         Needs.of(plan).check(context.folder)
         origin = partial(lineage, plan, vocabulary, parts, training.loss, context.registry)
         return TrainingSession(plan, corpus, vocabulary, training, context, origin)

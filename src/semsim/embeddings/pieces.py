@@ -22,18 +22,23 @@ def counted_pieces(pieces: Sequence[str]) -> list[str]:
 
 @attrs.frozen(eq=False)
 class Pieces:
-    """Word `w` is made of the pieces `ids[starts[w] : starts[w + 1]]`, which index `names`."""
+    """Word `w` is made of the pieces `ids[starts[w] : starts[w + 1]]`, which index `names`.
+
+    In a step that trains on `Pairs`, any other items may take the place of words.
+    """
 
     name: str
     names: Sequence[str]
     starts: NDArray[np.int64]
     ids: NDArray[np.int32]
     decomposer: Decomposer | None = None
-    """None where each word is its own and only piece."""
+    """What cuts an unseen word, if anything can."""
+    are_words: bool = False
+    """Each word is its own and only piece."""
 
     @classmethod
     def whole(cls, words: Sequence[str]) -> Self:
-        return cls("word", words, np.arange(len(words) + 1), np.arange(len(words), dtype=np.int32))
+        return cls("word", words, np.arange(len(words) + 1), np.arange(len(words), dtype=np.int32), are_words=True)
 
     @classmethod
     def cut(cls, name: str, decomposer: Decomposer, words: Sequence[str]) -> Self:
@@ -51,10 +56,6 @@ class Pieces:
 
     def __len__(self) -> int:
         return len(self.names)
-
-    @property
-    def are_words(self) -> bool:
-        return self.decomposer is None
 
     def counts(self, word_counts: NDArray[Any]) -> NDArray[np.float64]:
         """How often each piece occurs in the corpus."""

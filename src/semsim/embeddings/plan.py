@@ -1,6 +1,6 @@
 """What an architecture returns: a description of training that any trainer can execute."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 
 import attrs
 import numpy as np
@@ -41,6 +41,12 @@ class Placed:
 
     table: Table
     column: int = 0
+    pieces: Pieces = attrs.Factory(lambda self: self.table.pieces, takes_self=True)
+    """A final vector may read the table through other pieces, whose rows lie in it from `first_row` on."""
+    first_row: int = 0
+
+    def rows(self, weights: Weights) -> NDArray[np.float32]:
+        return weights[self.table.name][self.first_row : self.first_row + len(self.pieces)]
 
     @property
     def columns(self) -> slice:
@@ -95,7 +101,23 @@ class Plan:
     @property
     def is_one_word_table(self) -> bool:
         """Whether the final vectors are a table as it stands."""
-        return len(self.final) == 1 and self.final[0].table.pieces.are_words
+        return len(self.final) == 1 and self.final[0].pieces.are_words
+
+    @property
+    def word_count(self) -> int:
+        return len(self.final[0].pieces.starts) - 1
+
+    @property
+    def passes(self) -> int:
+        """How many epochs one counts as. In a phase, the steps that have the same inputs share a pass."""
+        return sum(len({tuple(step.inputs) for step in phase.steps}) for phase in self.phases)
+
+    def with_steps(self, replace: Callable[[Step], Sequence[Step]]) -> "Plan":
+        """The same plan, with each step's place taken by those that `replace` gives for it."""
+        phases = [
+            attrs.evolve(phase, steps=[new for step in phase.steps for new in replace(step)]) for phase in self.phases
+        ]
+        return attrs.evolve(self, phases=phases)
 
     def as_of(self, phase: int) -> "Plan":
         """The plan whose final vector shows what has been learnt by `phase`, for learning curves."""
@@ -107,14 +129,13 @@ class Plan:
 
     def vectors(self, weights: Weights) -> NDArray[np.float32]:
         """Every vocabulary word's final vector. It may share memory with `weights`."""
-        first = self.final[0].table
         if self.is_one_word_table:
-            return weights[first.name]
-        vectors = np.zeros((len(first.pieces.starts) - 1, width_of(self.final)), np.float32)
+            return self.final[0].rows(weights)
+        vectors = np.zeros((self.word_count, width_of(self.final)), np.float32)
         for start in range(0, len(vectors), WORDS_AT_ONCE):
             words = slice(start, start + WORDS_AT_ONCE)
             for placed in self.final:
-                vectors[words, placed.columns] += placed.table.pieces.sums(weights[placed.table.name], words)
+                vectors[words, placed.columns] += placed.pieces.sums(placed.rows(weights), words)
         return vectors
 
 

@@ -26,11 +26,11 @@ class Needs:
     @classmethod
     def of(cls, plan: Plan, guessed_words: int | None = None) -> "Needs":
         """In bytes. A guess at the number of words stands for the rows of every table."""
-        sizes = {table: FLOAT_BYTES * table.width * (guessed_words or len(table.pieces)) for table in plan.tables}
-        words = guessed_words or len(plan.final[0].table.pieces.starts) - 1
+        tables = sum(FLOAT_BYTES * table.width * (guessed_words or len(table.pieces)) for table in plan.tables)
+        words = guessed_words or plan.word_count
         vectors = FLOAT_BYTES * words * width_of(plan.final)
-        pieces = sum(sizes[placed.table] for placed in plan.final if not placed.table.pieces.are_words)
-        tables = sum(sizes.values())
+        cut = [placed for placed in plan.final if not placed.pieces.are_words]
+        pieces = sum(FLOAT_BYTES * placed.table.width * (guessed_words or len(placed.pieces)) for placed in cut)
         # A new checkpoint is written before the old one goes.
         return cls(tables + (0 if plan.is_one_word_table else vectors), tables + max(tables, vectors + pieces))
 

@@ -44,12 +44,12 @@ class PieceSum(Composer):
         tables = [
             PieceTable(
                 Frozen.of(decomposer, registry),
-                pack_strings(placed.table.pieces.names),
-                weights[placed.table.name],
+                pack_strings(placed.pieces.names),
+                placed.rows(weights),
                 placed.column,
             )
             for placed in plan.final
-            if (decomposer := placed.table.pieces.decomposer)
+            if (decomposer := placed.pieces.decomposer)
         ]
         return cls(tables, width_of(plan.final)) if tables else None
 

@@ -19,7 +19,7 @@ def training_results(
         "vocabulary_tokens": int(vocabulary.counts.sum()),
         "words": len(vocabulary),
         "dim": width_of(plan.final),
-        "counted_epochs": training.epochs * len(plan.steps),  # each step is a pass over the corpus
+        "counted_epochs": training.epochs * plan.passes,
         "threads": training.thread_count,
         "seconds": state.seconds,
         "epochs": [{"loss": epoch.mean_loss, "tokens": epoch.tokens} for epoch in state.epochs],

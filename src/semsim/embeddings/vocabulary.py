@@ -38,12 +38,18 @@ def count_vocabulary(
     *,
     only: Iterable[str] | None = None,
     earlier: Mapping[str, int] | None = None,
+    trainable: NDArray[np.bool_] | None = None,
 ) -> Vocabulary:
-    """Choose the corpus's words by count, or those in `only`. `earlier` words all stay, even past `max_size`."""
+    """Choose the corpus's words by count, or those in `only`. `earlier` words all stay, even past `max_size`.
+
+    `trainable` narrows the choice to the corpus's words that it marks.
+    """
     words, counts = corpus.words, corpus.counts
     rank, chosen = counts, counts >= min_count
     if only is not None:
         chosen = _among(words, set(only))
+    if trainable is not None:
+        chosen &= trainable
     if earlier:
         present = set(words)
         words = words + [word for word in earlier if word not in present]
