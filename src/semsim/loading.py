@@ -46,6 +46,11 @@ def model_file(path: str | Path) -> Path:
                 f"{path} holds mined paraphrases, not vectors. Try `semsim paraphrases`, or in Python"
                 " `semsim.mining.result.Paraphrases.open`."
             )
+        if (path / "classifier.safetensors").is_file() and not (path / MODEL_FILE).is_file():
+            raise SemsimError(
+                f"{path} holds a sentence-pair classifier, not vectors. Try `semsim sentences`, or in Python"
+                " `semsim.sentence_pairs.PairClassifier.open`."
+            )
         if not (path / MODEL_FILE).is_file():
             raise SemsimError(f"{path} holds no finished model")
         return path / MODEL_FILE
