@@ -15,7 +15,7 @@ RECIPE = {"grid": {"variants": VARIANTS}}
 
 
 def scores(rows):
-    return [{key: value for key, value in row.items() if key != "seconds"} for row in rows]
+    return [{key: value for key, value in row.items() if key not in ("seconds", "megabytes")} for row in rows]
 
 
 def files(folder):

@@ -7,6 +7,7 @@ from semsim import Component, hookimpl
 def semsim_jobs() -> list[Component]:
     return [
         Component("embeddings", "semsim.embeddings.job:EmbeddingJob"),
+        Component("counts", "semsim.counts.job:CountJob"),
         Component("paraphrases", "semsim.mining.job:MiningJob"),
         Component("stemming", "semsim_builtin.stemmers.job:StemmingJob"),
         Component("combination", "semsim.experiments.combination:CombinationJob"),

@@ -33,6 +33,7 @@ def comparison_table(title: str, rows: Sequence[Row]) -> Table:
     if any(row.epochs for row in rows):
         columns["epochs"] = [_cell(row.epochs, "g") for row in rows]
     columns["seconds"] = [_cell(row.seconds, ",.1f") for row in rows]
+    columns["peak MB"] = [_cell(row.megabytes, ",.0f") for row in rows]
     if any(len(row.runs) != 1 or row.failures for row in rows):
         columns["runs"] = [f"{len(row.runs)}{f', {len(row.failures)} failed' * bool(row.failures)}" for row in rows]
     if any(len(row.runs) > 1 for row in rows):

@@ -60,6 +60,11 @@ class Row:
         )
 
     @property
+    def megabytes(self) -> float | None:
+        """The most that the process held during the run."""
+        return _mean(run.get("megabytes") for run in self.runs)
+
+    @property
     def epochs(self) -> float | None:
         return _mean(run.get("training", {}).get("counted_epochs") for run in self.runs)
 
@@ -79,7 +84,7 @@ def records(rows: Sequence[Row]) -> list[dict[str, Any]]:
         for label in labels:
             yield from zip((label, f"{label} sd"), scores.get(label, (None, None)), strict=True)
         yield from ((f"{test} seen", coverage.get(test)) for test in tests)
-        yield from {"epochs": row.epochs, "seconds": row.seconds}.items()
+        yield from {"epochs": row.epochs, "seconds": row.seconds, "megabytes": row.megabytes}.items()
         yield "failures", " ".join(dict.fromkeys(row.failures))
         yield "folders", " ".join(row.folders)
 

@@ -20,6 +20,8 @@ from semsim.errors import unknown_name
 @click.option("--method", type=click.Choice(["3cosadd", "3cosmul"], case_sensitive=False), help="For analogies.")
 @click.option("--semantic-sections", type=int, metavar="N", help="The first N analogy sections are semantic.")
 @click.option("--columns", metavar="WORD,WORD,SCORE", help="Names or numbers of the similarity sets' columns.")
+@click.option("--wordnet", type=click.Choice(["path", "wup"]), help="A baseline for the similarity sets.")
+@click.option("--wordnet-folder", metavar="DIR", help="WordNet's database files.  [default: Debian's]")
 @click.option("--json", "as_json", is_flag=True, help="Print the scores as JSON.")
 @plugin_option
 def command(

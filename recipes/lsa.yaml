@@ -1,0 +1,4 @@
+# The truncated SVD of words' weighted counts in documents.
+extends: counts
+model:
+  method: lsa

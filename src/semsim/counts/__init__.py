@@ -1,0 +1,1 @@
+"""Word vectors from counts: one cached pass over the corpus, and the job that hands it to a count model."""
