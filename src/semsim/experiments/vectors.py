@@ -1,9 +1,9 @@
-"""Combines models' vectors by concatenation or sum."""
+"""Combines models' vectors by concatenation or sum, and cuts the result to its main axes."""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
-from typing import Literal, Self, get_args
+from typing import Any, Literal, Self, get_args
 
 import attrs
 import numpy as np
@@ -18,6 +18,7 @@ from semsim.registry import Registry, installed
 from semsim.storage import State
 
 Method = Literal["concat", "sum"]
+Floats = NDArray[np.float32]
 
 WORDS_AT_ONCE = 4096
 
@@ -27,38 +28,56 @@ def combine(
     method: Method = "concat",
     weights: Sequence[float] | None = None,
     *,
+    centre: bool = False,
+    dim: int | None = None,
     registry: Registry | None = None,
 ) -> Model:
-    """One model of the words that all `models` have. Each part is scaled to the length of its weight, by default 1."""
+    """One model of the words that all `models` have. Each part is scaled to the length of its weight, by default 1.
+
+    `centre` first takes each part's mean direction away. `dim` keeps at most that many of the result's main axes.
+    """
     registry = registry or installed()
     parts = [model if isinstance(model, Model) else load(model, registry=registry) for model in models]
     weights = checked_weights(weights, len(parts))
+    if dim is not None and dim < 1:
+        raise OptionError(f"dim must be at least 1, not {dim}")
     widths = [part.vector_size for part in parts]
     columns = first_columns(method, widths)
-    dim = columns[-1] + widths[-1]
+    width = columns[-1] + widths[-1]
     words = [word for word in parts[0].index_to_key if all(word in part.key_to_index for part in parts[1:])]
     if not words:
         raise SemsimError("the models have no word in common")
-    vectors = np.zeros((len(words), dim), np.float32)
-    shares, counts = [], None
-    for part, weight, column in zip(parts, weights, columns, strict=True):
-        rows = np.array([part.key_to_index[word] for word in words])
-        for start in range(0, len(rows), WORDS_AT_ONCE):
-            block = slice(start, start + WORDS_AT_ONCE)
-            _add_scaled(vectors[block], part.vectors[rows[block]], weight, column)
-        if part.composer and weight:
-            shares.append(Share(registry.name_of(part.composer), part.composer, weight, column))
-        if counts is None and part.counts is not None:
-            counts = part.counts[rows]
+    rows = [np.array([part.key_to_index[word] for word in words]) for part in parts]
+    places = [
+        Place(weight, column, _mean_direction(part.vectors, own_rows) if centre else None)
+        for part, own_rows, weight, column in zip(parts, rows, weights, columns, strict=True)
+    ]
+
+    def joined(block: slice) -> Floats:
+        vectors = np.zeros((len(rows[0][block]), width), np.float32)
+        for part, own_rows, place in zip(parts, rows, places, strict=True):
+            place.add(vectors, part.vectors[own_rows[block]])
+        return vectors
+
+    axes = _main_axes(map(joined, _blocks(len(words))), dim) if dim and dim < width else None
+    vectors = np.empty((len(words), min(dim or width, width)), np.float32)
+    for block in _blocks(len(words)):
+        vectors[block] = _projected(joined(block), axes)
+    shares = [
+        Share(registry.name_of(part.composer), part.composer, place)
+        for part, place in zip(parts, places, strict=True)
+        if part.composer and place.weight
+    ]
+    counted = (part.counts[own] for part, own in zip(parts, rows, strict=True) if part.counts is not None)
     speller = next((part for part in parts if part.tokenizer), parts[0])
     return Model(
         words,
         vectors,
-        counts=counts,
+        counts=next(counted, None),
         tokenizer=speller.tokenizer,
         stages=speller.stages,
         stemmer=next((part.stemmer for part in parts if part.stemmer), None),
-        composer=CombinedComposer(shares, dim) if shares else None,
+        composer=CombinedComposer(shares, width, axes) if shares else None,
     )
 
 
@@ -83,45 +102,74 @@ def first_columns(method: Method, widths: Sequence[int]) -> list[int]:
     return [0] * len(widths)
 
 
-def _add_scaled(target: NDArray[np.float32], part: NDArray[np.float32], weight: float, column: int) -> None:
-    target[..., column : column + part.shape[-1]] += weight * unit(part)
+def _blocks(count: int) -> Iterator[slice]:
+    return (slice(start, start + WORDS_AT_ONCE) for start in range(0, count, WORDS_AT_ONCE))
+
+
+def _mean_direction(vectors: Floats, rows: NDArray[np.intp]) -> Floats:
+    return np.sum([unit(vectors[rows[block]]).sum(axis=0) for block in _blocks(len(rows))], axis=0) / len(rows)
+
+
+def _main_axes(blocks: Iterable[Floats], count: int) -> Floats:
+    """The first right singular vectors, as columns."""
+    _, axes = np.linalg.eigh(sum((block.T @ block).astype(np.float64) for block in blocks))
+    return np.ascontiguousarray(axes[:, ::-1][:, :count], np.float32)
+
+
+def _projected(vectors: Floats, axes: Floats | None) -> Floats:
+    return vectors if axes is None else vectors @ axes
+
+
+@attrs.frozen(eq=False)
+class Place:
+    """How a part enters the combined vector."""
+
+    weight: float
+    column: int
+    mean: Floats | None = None
+
+    def add(self, target: Floats, part: Floats) -> None:
+        direction = unit(part)
+        if self.mean is not None:
+            direction = unit(direction - self.mean * direction.any(axis=-1, keepdims=True))
+        target[..., self.column : self.column + part.shape[-1]] += self.weight * direction
 
 
 @attrs.frozen
 class Share:
     name: str
     composer: Composer
-    weight: float
-    column: int
+    place: Place
 
 
 class CombinedComposer(Composer):
     """Combines the vectors that a combination's parts build for a word. A part with none adds zeros."""
 
-    def __init__(self, shares: Sequence[Share], dim: int) -> None:
+    def __init__(self, shares: Sequence[Share], dim: int, axes: Floats | None = None) -> None:
         self.shares = shares
         self.dim = dim
+        self.axes = axes
 
     def pieces(self, word: str) -> list[str]:
         return [piece for share in self.shares for piece in share.composer.pieces(word)]
 
-    def vector(self, word: str) -> NDArray[np.float32] | None:
+    def vector(self, word: str) -> Floats | None:
         known = [(share, part) for share in self.shares if (part := share.composer.vector(word)) is not None]
         vector = np.zeros(self.dim, np.float32)
         for share, part in known:
-            _add_scaled(vector, part, share.weight, share.column)
-        return vector if known else None
+            share.place.add(vector, part)
+        return _projected(vector, self.axes) if known else None
 
     def get_state(self) -> State:
         shares = [
-            {**attrs.asdict(share, recurse=False), "composer": share.composer.get_state()} for share in self.shares
+            {"name": share.name, "composer": share.composer.get_state(), **attrs.asdict(share.place)}
+            for share in self.shares
         ]
-        return {"shares": shares, "dim": self.dim}
+        return {"shares": shares, "dim": self.dim, "axes": self.axes}
 
     @classmethod
     def from_state(cls, state: State, registry: Registry) -> Self:
-        def share(stored: State) -> Share:
-            composer = registry.find("composer", stored["name"]).from_state(stored["composer"], registry)
-            return Share(stored["name"], composer, stored["weight"], stored["column"])
+        def share(name: str, composer: State, **place: Any) -> Share:
+            return Share(name, registry.find("composer", name).from_state(composer, registry), Place(**place))
 
-        return cls(list(map(share, state["shares"])), state["dim"])
+        return cls(**state | {"shares": [share(**stored) for stored in state["shares"]]})
