@@ -18,12 +18,15 @@ class Bench:
         self.corpus = job.prepare_corpus(Context())
         self.vocabulary = count_vocabulary(self.corpus, job.training.min_count)
         self.plan = job.plan(self.vocabulary.words, installed())
-        self.step = self.plan.steps[0]
         self.weights = TrainingState.initial(self.plan, 0).weights
         for number, table in enumerate(self.weights.values()):
             table[:] = np.random.default_rng(number).normal(0, spread / table.shape[1] ** 0.25, table.shape)
         self.schedule = Schedule(len(self.corpus.tokens), 1, job.training)
-        self.train = job.training.trainer.prepare(self.step, self.weights, self.corpus, self.vocabulary, job.training)
+        self.use(self.plan.steps[0])
+
+    def use(self, step):
+        self.step = step
+        self.train = self.training.trainer.prepare(step, self.weights, self.corpus, self.vocabulary, self.training)
 
     def copy_of_weights(self):
         return {name: table.astype(np.float64) for name, table in self.weights.items()}

@@ -16,7 +16,7 @@ from semsim.registry import installed
 def windows_of_an_epoch(bench):
     found = Counter()
     for number in range(bench.schedule.chunks_an_epoch):
-        examples, _ = bench.train.examples(bench.schedule[number])
+        examples = bench.train.batches(bench.schedule[number]).examples
         words = [bench.vocabulary.words[word] for word in examples.words]
         for centre, first, stop in zip(examples.centres, examples.firsts, examples.stops, strict=True):
             found[tuple(words[first:centre]), words[centre], tuple(words[centre + 1 : stop])] += 1
@@ -47,7 +47,7 @@ def test_subsampling_follows_word2vec(bench, zipf_corpus):
     bench = bench("word2vec", zipf_corpus, {"model.dim": 4, "training": {"sample": 0.003, "epochs": 60}})
     kept = np.zeros(len(bench.vocabulary))
     for chunk in bench.schedule:
-        examples, _ = bench.train.examples(chunk)
+        examples = bench.train.batches(chunk).examples
         np.add.at(kept, examples.words[examples.centres], 1 / 60)
     ratio = 0.003 * bench.vocabulary.counts.sum() / bench.vocabulary.counts
     np.testing.assert_allclose(kept / bench.vocabulary.counts, np.minimum(ratio**0.5 + ratio, 1), rtol=0.1)
@@ -56,7 +56,9 @@ def test_subsampling_follows_word2vec(bench, zipf_corpus):
 def test_cbow_radii_are_even_from_one_to_the_window(bench, tmp_path):
     (path := tmp_path / "line.txt").write_text("a b c " * 4000)
     options = {"model.dim": 4, "training": {"objective": "cbow", "window": 4, "sample": 0}}
-    radii = Counter(len(left) for left, _, _ in windows_of_an_epoch(bench("word2vec", path, options)).elements())
+    bench = bench("word2vec", path, options)
+    batches = (bench.train.batches(bench.schedule[number]) for number in range(bench.schedule.chunks_an_epoch))
+    radii = Counter(radius for examples, *_ in batches for radius in examples.radii[examples.centres])
     assert radii.total() == 12_000
     assert [radii[radius] for radius in (1, 2, 3, 4)] == pytest.approx([3000] * 4, rel=0.06)
 

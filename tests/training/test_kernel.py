@@ -13,10 +13,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.special import expit, log_expit
 
+from semsim.embeddings.examples import DrawnPairs, Pairs
 from semsim.embeddings.pieces import Pieces
 from semsim_builtin.trainers.sgd.answers import answers_of, huffman_paths
 from semsim_builtin.trainers.sgd.binding import MOST_LABELS
 from semsim_builtin.trainers.sgd.descent import GROUP
+from semsim_builtin.trainers.sgd.hot_rows import merge
 from semsim_builtin.trainers.sgd.inputs import FULL_STEP_PIECES
 from semsim_builtin.trainers.sgd.noise import draw_noise, noise_of
 from semsim_builtin.trainers.sgd.products import BLOCK
@@ -28,78 +30,150 @@ def row(ragged, index):
     return ragged[1][ragged[0][index] : ragged[0][index + 1]]
 
 
-def sides(bench, examples, example):
-    """The positions of an example's inputs, and how much it predicts each other position."""
-    centre, window = examples.centres[example], bench.training.window
-    context = [at for at in range(examples.firsts[example], examples.stops[example]) if at != centre]
-    if bench.training.objective == "cbow":
-        return context, {centre: 1.0} if context else {}
-    if bench.training.loss == "negative":
-        return [centre], {at: (window + 1 - abs(at - centre)) / window for at in context}
-    return [centre], {at: 1.0 for at in context if abs(at - centre) <= examples.radii[at]}
+def input_rows(step, item):
+    return [(placed, row((placed.table.pieces.starts, placed.table.pieces.ids), item)) for placed in step.inputs]
 
 
-def input_rows(bench, word):
-    return [(placed, row((placed.table.pieces.starts, placed.table.pieces.ids), word)) for placed in bench.step.inputs]
+class Composed:
+    """An item's vector, as training changes it."""
+
+    def __init__(self, step, weights, item):
+        self.rows, self.weights, self.vector = input_rows(step, item), weights, np.zeros(step.width)
+        for placed, ids in self.rows:
+            self.vector[placed.columns] += weights[placed.table.name][ids].sum(axis=0)
+        self.first = self.vector.copy()
+
+    def hand_back(self):
+        for placed, ids in self.rows:
+            change = (self.vector - self.first)[placed.columns] * min(1, FULL_STEP_PIECES / len(ids))
+            np.add.at(self.weights[placed.table.name], ids, change)
 
 
-def compose(bench, weights, words):
-    hidden = np.zeros(bench.step.width)
-    for word in words:
-        for placed, ids in input_rows(bench, word):
-            hidden[placed.columns] += weights[placed.table.name][ids].sum(axis=0) / len(words)
-    return hidden
+class Stream:
+    """The inputs of one of a block's examples, block after block."""
+
+    def __init__(self, bench, weights, batch):
+        self.step, self.window, self.weights, self.batch = bench.step, bench.training.window, weights, batch
+        self.order = getattr(bench.step.examples, "order", "ignored")
+        self.held, self.context = {}, {}
+
+    def hidden(self, example):
+        examples = self.batch.examples
+        centre, span = examples.centres[example], range(examples.firsts[example], examples.stops[example])
+        if not self.batch.from_context:
+            self.hold([centre])
+            self.context = {0: centre}
+        else:
+            self.hold(span)
+            radius = examples.radii[centre] if self.order == "ignored" else self.window
+            self.context = {at - centre: at for at in span if 0 < abs(at - centre) <= radius}
+        vectors = {offset: self.held[at].vector for offset, at in self.context.items()}
+        if self.order == "joined":
+            return np.concatenate([vectors.get(offset, np.zeros(self.step.width)) for offset in offsets(self.window)])
+        return np.mean([vector * self.place_weight(offset) for offset, vector in vectors.items()], axis=0)
+
+    def learn(self, change):
+        for offset, at in self.context.items():
+            vector, weight = self.held[at].vector, self.place_weight(offset)
+            if self.order == "joined":
+                vector += change.reshape(2 * self.window, -1)[offsets(self.window).index(offset)]
+            else:
+                vector[:], weight[:] = vector + change * weight, weight + change * vector / len(self.context)
+
+    def place_weight(self, offset):
+        if self.order != "weighted":
+            return np.ones(self.step.width)
+        return self.weights["input.place"][offsets(self.window).index(offset)]
+
+    def hold(self, positions):
+        for at in [at for at in self.held if at not in positions]:
+            self.held.pop(at).hand_back()
+        for at in positions:
+            if at not in self.held:
+                self.held[at] = Composed(self.step, self.weights, self.batch.examples.words[at])
 
 
-def hand_back(bench, weights, words, change):
-    for word in words:
-        for placed, ids in input_rows(bench, word):
-            np.add.at(weights[placed.table.name], ids, change[placed.columns] * min(1, FULL_STEP_PIECES / len(ids)))
+def offsets(window):
+    return [offset for offset in range(-window, window + 1) if offset]
 
 
-def block_labels(bench, examples, targets, block):
+def window_labels(bench, examples, targets, block, members):
     """{output row: counts of [no, yes] for each example}, in the order of training."""
-    members = range(block * BLOCK, min((block + 1) * BLOCK, len(examples.centres)))
-    predicted = [sides(bench, examples, example)[1] for example in members]
-    skipgram = bench.training.objective == "skipgram"
-    span = range(examples.firsts[members[0]], examples.stops[members[-1]]) if skipgram else examples.centres[members]
-    negatives = targets.negatives
-    draws = range(negatives.starts[block], negatives.starts[block] + negatives.counts[block])
-    labels = defaultdict(lambda: np.zeros((2, len(members))))
+    window, negatives = bench.training.window, targets.negatives
+
+    def share(example, at):
+        distance = abs(at - examples.centres[example])
+        if not distance or at not in range(examples.firsts[example], examples.stops[example]):
+            return 0
+        return (window + 1 - distance) / window if bench.training.loss == "negative" else distance <= examples.radii[at]
+
+    span = range(examples.firsts[members[0]], examples.stops[members[-1]])
+    drawn = negatives.rows[negatives.starts[block] :][: negatives.counts[block]]
+    labels, predictions = defaultdict(lambda: np.zeros((2, len(members)))), np.zeros(len(members))
     for number, position in enumerate(span):
-        shares = np.array([shares.get(position, 0) for shares in predicted])
+        shares = np.array([share(example, position) for example in members], float)
+        predictions += shares
         for code in row(targets.answers, position) if shares.any() else []:
             labels[code // 2][code % 2] += shares
-        for draw in draws[: -(-len(draws) * (number + 1) // len(span))]:
-            labels[negatives.rows[draw]][0] += 0
-    predictions = np.array([sum(shares.values()) for shares in predicted])
-    for draw in draws:
-        no, yes = labels[negatives.rows[draw]]
-        no += negatives.weights[draw] * negatives.wanted / len(draws) * np.maximum(predictions - yes, 0)
-    return members, labels
+        for negative in drawn[: -(-len(drawn) * (number + 1) // len(span))]:
+            labels[negative][0] += 0
+    for negative in drawn:
+        no, yes = labels[negative]
+        no += negatives.weights[negative] * negatives.scales[block] * np.maximum(predictions - yes, 0)
+    return labels
+
+
+def place_labels(bench, examples, targets, block, members):
+    labels, negatives, places = (
+        defaultdict(lambda: np.zeros((2, len(members)))),
+        targets.negatives,
+        len(targets.offsets),
+    )
+    for place, offset in enumerate(targets.offsets):
+        number, answers, predictions = block * places + place, [], np.zeros(len(members))
+        for at, example in enumerate(members):
+            position = examples.centres[example] + offset
+            if examples.firsts[example] <= position < examples.stops[example]:
+                predictions[at] = 1
+                for code in row(targets.answers, position):
+                    labels[code // 2 * places + place][code % 2, at] += 1
+                    answers.append(code // 2)
+        if bench.training.loss == "negative" and answers:
+            drawn = negatives.rows[negatives.starts[number] :][: negatives.counts[number]]
+            for negative in [*answers * targets.answers_are_negatives, *drawn]:
+                no, yes = labels[negative * places + place]
+                no += negatives.weights[negative] * negatives.scales[number] * np.maximum(predictions - yes, 0)
+    return labels
 
 
 def numpy_chunk(bench, chunk):
     weights, loss = bench.copy_of_weights(), 0
+    batch = bench.train.batches(chunk)
+    examples, targets = batch.examples, bench.train.targets(batch, chunk.seed)
+    most = MOST_LABELS[type(bench.train.targets), bench.training.loss]
     outputs = np.concatenate([weights[table.name] for table in bench.step.outputs])
-    most = MOST_LABELS[bench.training.objective, bench.training.loss]
-    examples, _ = bench.train.examples(chunk)
-    targets = bench.train.targets(examples, chunk)
-    for block in range(len(targets.negatives.counts)):
-        members, labels = block_labels(bench, examples, targets, block)
-        words = [examples.words[sides(bench, examples, example)[0]] for example in members]
-        hidden = first = np.array([compose(bench, weights, inputs) for inputs in words])
+    streams, count, changes = [Stream(bench, weights, batch) for _ in range(BLOCK)], len(examples.centres), []
+    for block in range(-(-count // BLOCK) + 1):
+        members, first = range(block * BLOCK, min((block + 1) * BLOCK, count)), []
+        for at, stream in enumerate(streams):
+            if at < len(changes):
+                stream.learn(changes[at])
+            first.append(stream.hidden(members[at])) if at < len(members) else stream.hold([])
+        if not members:
+            break
+        hidden = np.array(first)
+        table = outputs.reshape(-1, hidden.shape[1])
+        labels = (place_labels if len(targets.offsets) else window_labels)(bench, examples, targets, block, members)
         pairs, groups = (len(labels) + 1) // 2, -(-len(labels) // GROUP)
         for group in range(groups):
             rows = list(labels)[2 * (pairs * group // groups) : 2 * (pairs * (group + 1) // groups)]
             no, yes = np.stack([labels[output] for output in rows], axis=1)
-            scores = outputs[rows] @ hidden.T
+            scores = table[rows] @ hidden.T
             loss -= (yes * log_expit(scores) + no * log_expit(-scores)).sum()
             errors = chunk.rate * (yes * expit(-scores) - no * expit(scores))
             errors *= most / np.maximum((yes + no).sum(axis=1, keepdims=True), most)
-            hidden, outputs[rows] = hidden + errors.T @ outputs[rows], outputs[rows] + errors @ hidden
-        for inputs, change in zip(words, hidden - first, strict=True):
-            hand_back(bench, weights, inputs, change)
+            hidden, table[rows] = hidden + errors.T @ table[rows], table[rows] + errors @ hidden
+        changes = hidden - first
     stops = np.cumsum([len(table.pieces) for table in bench.step.outputs])
     weights |= zip([table.name for table in bench.step.outputs], np.split(outputs, stops), strict=False)
     return weights, loss
@@ -130,6 +204,53 @@ def test_a_chunk_matches_numpy(bench, zipf_corpus, recipe, objective, loss):
 def test_any_size_matches_numpy(bench, zipf_corpus, dim, window, negative, objective, loss):
     training = {"objective": objective, "loss": loss, "window": window, "negative": negative, "sample": 0.01}
     check_a_chunk(bench("wordgramprojected", zipf_corpus, {"model.dim": dim, "training": training}))
+
+
+@pytest.mark.parametrize("loss", ["negative", "hierarchical"])
+@pytest.mark.parametrize(("dim", "window"), [(37, 3), (6, 45)])
+@pytest.mark.parametrize(
+    ("architecture", "objective"), [("positional", "cbow"), ("cwindow", "cbow"), ("structured", "skipgram")]
+)
+def test_word_order_matches_numpy(bench, zipf_corpus, architecture, objective, dim, window, loss):
+    training = {"objective": objective, "loss": loss, "window": window, "sample": 0.01}
+    options = {"model": {"architecture": architecture, "dim": dim}, "training": training}
+    check_a_chunk(bench("wordgramprojected", zipf_corpus, options))
+
+
+@attrs.frozen
+class FixedPairs(Pairs):
+    output_counts = attrs.field()
+    drawn = attrs.field()
+
+    def draw(self, chunk):
+        return self.drawn
+
+
+@pytest.mark.parametrize("loss", ["negative", "hierarchical"])
+@pytest.mark.parametrize("in_bags", [False, True])
+def test_pairs_match_numpy(bench, zipf_corpus, in_bags, loss):
+    bench = bench("wordgramprojected", zipf_corpus, {"model.dim": 37, "training.loss": loss})
+    rng, words = np.random.default_rng(0), len(bench.vocabulary)
+    sizes = rng.integers(1, 9 if in_bags else 2, 50)
+    drawn = DrawnPairs(
+        rng.integers(words, size=sizes.sum()), rng.integers(words, size=50), 9, sizes if in_bags else None
+    )
+    bench.use(attrs.evolve(bench.step, examples=FixedPairs(bench.vocabulary.counts, drawn)))
+    check_a_chunk(bench)
+
+    examples, outputs, *_ = bench.train.batches(bench.schedule[0])
+    spans = zip(examples.firsts, examples.centres, strict=True)
+    trained = [(examples.words[first : centre + (not in_bags)].tolist(), outputs[centre]) for first, centre in spans]
+    bags = [bag.tolist() for bag in np.split(drawn.inputs, sizes.cumsum()[:-1])]
+    assert sorted(trained) == sorted(zip(bags, drawn.outputs, strict=True))
+
+
+def test_merging_adds_unrelated_changes_and_counts_a_common_one_once():
+    before = np.ones((4, 3), np.float32)
+    theirs = np.array([[0, 0, 0], [1, 0, 0], [1, 0, 0], [1, 0, 0]], np.float32)
+    own = np.array([[1, 2, 3], [0, 2, 0], [1, 0, 5], [-1, 0, 0]], np.float32)
+    merge(shared := before + theirs, before, before + own)
+    assert (shared - before).tolist() == [[1, 2, 3], [1, 2, 0], [1, 0, 5], [0, 0, 0]]
 
 
 @pytest.mark.parametrize("lanes", [4, 16])
@@ -175,11 +296,32 @@ def test_the_mean_step_is_the_gradient_of_word2vec(bench, zipf_corpus):
     assert standard_error < 0.04 * np.linalg.norm(expected)
 
 
+def test_cbow_counts_as_many_negatives_as_word2vec(bench, zipf_corpus):
+    """The other examples' words stand in for drawn negatives, and weights bring them back to count ** 0.75."""
+    options = {"model.dim": 8, "training": {"objective": "cbow", "negative": 7, "sample": 0.01, "epochs": 40}}
+    bench = bench("word2vec", zipf_corpus, options)
+    found, predicted = np.zeros((2, len(bench.vocabulary)))
+    for chunk in list(bench.schedule)[::8]:
+        chunk = attrs.evolve(chunk, slices=np.array([[at, at + 128] for at in range(0, 1024, 128)]))
+        batch = bench.train.batches(chunk)
+        examples, targets = batch.examples, bench.train.targets(batch, chunk.seed)
+        for block in range(len(examples.centres) // BLOCK):
+            members = range(block * BLOCK, (block + 1) * BLOCK)
+            for word, (no, yes) in place_labels(bench, examples, targets, block, members).items():
+                found[word] += no.sum()
+                predicted[word] += yes.sum()
+    noise = bench.vocabulary.counts**0.75 / (bench.vocabulary.counts**0.75).sum()
+    expected = 7 * noise * (predicted.sum() - predicted)
+    assert found.sum() == pytest.approx(expected.sum(), rel=0.02)
+    np.testing.assert_allclose(found[:60].reshape(6, 10).sum(1), expected[:60].reshape(6, 10).sum(1), rtol=0.12)
+
+
 def test_weighted_negatives_follow_count_to_the_three_quarters():
     counts = np.array([5000, 900, 900, 40, 7, 1, 0])
     keep = np.array([0.1, 0.5, 0.5, 1, 1, 1, 1])
-    rows, weights = draw_noise(noise_of([Pieces.whole("abcdefg")], counts, keep), 2_000_000, 1)
-    shares = np.bincount(rows, weights, minlength=len(counts)) / len(rows)
+    noise = noise_of([Pieces.whole("abcdefg")], counts, keep, free_share=0)
+    rows = draw_noise(noise, 2_000_000, 1)
+    shares = np.bincount(rows, noise.weights[rows], minlength=len(counts)) / len(rows)
     np.testing.assert_allclose(shares, counts**0.75 / (counts**0.75).sum(), rtol=0.06)
 
 

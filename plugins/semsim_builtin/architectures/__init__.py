@@ -12,4 +12,7 @@ def semsim_architectures() -> list[Component]:
         Component("complete", f"{__name__}.joint:Complete"),
         Component("separated", f"{__name__}.apart:Separated"),
         Component("phased", f"{__name__}.apart:Phased"),
+        Component("positional", f"{__name__}.ordered:Positional"),
+        Component("structured", f"{__name__}.ordered:Structured"),
+        Component("cwindow", f"{__name__}.ordered:CWindow"),
     ]

@@ -31,7 +31,9 @@ class TrainingState:
         weights = {}
         for number, table in enumerate(plan.tables):
             weights[table.name] = values = np.zeros(table.shape, np.float32)
-            if not table.is_output:
+            if table.start is not None:
+                values[:] = table.start
+            elif not table.is_output:
                 np.random.default_rng([seed, number]).random(dtype=np.float32, out=values)
                 values -= 0.5
                 values /= dim

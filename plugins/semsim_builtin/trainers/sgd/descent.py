@@ -6,9 +6,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from semsim.compiling import helper, kernel
-from semsim_builtin.trainers.sgd.inputs import Inputs, fetch_inputs, visit_inputs
-from semsim_builtin.trainers.sgd.labels import Labels, Targets, list_labels
-from semsim_builtin.trainers.sgd.products import BLOCK, LINE_FLOATS, SLOTS, exchange, score_pair, weigh_errors
+from semsim_builtin.trainers.sgd.contexts import Contexts, mix, slide, unmix
+from semsim_builtin.trainers.sgd.inputs import Inputs, compose, fetch_inputs, hand_back
+from semsim_builtin.trainers.sgd.labels import Labels, Targets, list_labels, sum_slots
+from semsim_builtin.trainers.sgd.products import BLOCK, SLOTS, exchange, score_pair, weigh_errors
+from semsim_builtin.trainers.sgd.rows import aligned_zeros, stride_of
 from semsim_builtin.trainers.sgd.windows import Examples
 
 Array = NDArray[Any]
@@ -20,7 +22,7 @@ LISTED_ROWS = 1024
 
 
 class Outputs(NamedTuple):
-    """Output row r of table t, where `stops[t - 1] <= r < stops[t]`, is at `origins[t] + 4 * dim * r`."""
+    """Output row r of stretch s, where `stops[s - 1] <= r < stops[s]`, is at `origins[s] + 4 * dim * r`."""
 
     origins: Array
     stops: Array
@@ -34,104 +36,121 @@ class _Work(NamedTuple):
     outputs: Outputs
     labels: Labels
     addresses: Array
+    ends: Array
     hidden: Array
-    change: Array
+    before: Array
     errors: Array
     totals: Array
 
 
-@kernel
 def descend(
-    examples: Examples, inputs: Inputs, outputs: Outputs, targets: Targets, rate: float
+    examples: Examples, inputs: Inputs, contexts: Contexts | None, outputs: Outputs, targets: Targets, rate: float
 ) -> tuple[float, float, float]:
-    """Returns the summed loss, the number of decisions that it is over, and the number of words predicted."""
+    """Returns the summed loss, the number of decisions that it is over, and the number of words predicted.
+
+    Without `contexts`, an example's input is its centre.
+    """
     room = LISTED_ROWS + targets.most_rows + 2 * GROUP
     labels = Labels(
         rows=np.empty(room, np.int32),
-        yes=np.empty(room * SLOTS, np.float32),
-        no=np.empty(room * SLOTS, np.float32),
-        places=np.empty(4 << int(np.log2(targets.most_rows + 256)), np.int32),
-        negative_places=np.empty(len(targets.negatives.rows), np.int64),
-        predictions=np.empty(SLOTS, np.float32),
-        shares=np.empty(SLOTS, np.float32),
+        yes=aligned_zeros(room * SLOTS),
+        no=aligned_zeros(room * SLOTS),
+        spots=np.empty(2 << (targets.most_rows + 256).bit_length(), np.int32),
+        negative_rows=np.empty(room, np.int32),
+        negative_spots=np.empty(room, np.int64),
+        predictions=aligned_zeros(SLOTS),
+        shares=aligned_zeros(SLOTS),
     )
-    stride = -(-outputs.dim // LINE_FLOATS) * LINE_FLOATS
     work = _Work(
         examples,
         inputs,
         outputs,
         labels,
-        addresses=np.empty(room, np.int64),
-        hidden=np.empty(BLOCK * stride, np.float32),
-        change=np.empty(BLOCK * stride, np.float32),
-        errors=np.empty(GROUP * SLOTS, np.float32),
-        totals=np.empty(2 * SLOTS, np.float32),
+        addresses=np.full(room, outputs.origins[0]),  # rows are read in pairs, so one past the end must be valid too
+        ends=np.zeros(LISTED_ROWS + 1, np.int64),
+        hidden=aligned_zeros(BLOCK, stride_of(outputs.dim)),
+        before=aligned_zeros(BLOCK, stride_of(outputs.dim)),
+        errors=aligned_zeros(GROUP * SLOTS),
+        totals=aligned_zeros(2 * SLOTS),
     )
-    ends = np.empty(LISTED_ROWS + 1, np.int64)
-    ends[0] = 0
-    _fill(labels.shares, 0)
-    _fill(work.addresses, outputs.origins[0])  # rows are read in pairs, so one past the end must be valid too
+    return _descend(work, contexts, targets, rate)
+
+
+@kernel
+def _descend(work: _Work, contexts: Contexts | None, targets: Targets, rate: float) -> tuple[float, float, float]:
+    labels, ends, count = work.labels, work.ends, len(work.examples.centres)
     loss = decisions = predictions = 0.0
-    first = 0
-    while first < len(examples.centres):
-        _fill(labels.places, -1)
-        blocks = 0
-        while max(blocks, ends[blocks]) < LISTED_ROWS and first + blocks * BLOCK < len(examples.centres):
-            ends[blocks + 1] = list_labels(labels, ends[blocks], examples, first + blocks * BLOCK, targets)
-            predictions += _sum_slots(labels.predictions)
-            blocks += 1
-        for place in range(ends[blocks]):
-            work.addresses[place] = _address(outputs, labels.rows[place])
-        _fill(work.totals, 0)
-        for block in range(blocks):
-            _train_block(work, first, ends[block], ends[block + 1], targets.skipgram, rate)
-            first += BLOCK
-        loss += _sum_slots(work.totals)
-        decisions += _sum_slots(work.totals[SLOTS:])
+    block = listed = 0
+    for first in range(0, count + BLOCK, BLOCK):
+        _change_examples(work, contexts, first)
+        if block == listed:
+            loss, decisions = loss + sum_slots(work.totals), decisions + sum_slots(work.totals[SLOTS:])
+            _fill(work.totals, 0)
+            _fill(labels.spots, -1)
+            block = listed = 0
+            while max(listed, ends[listed]) < LISTED_ROWS and first + listed * BLOCK < count:
+                ends[listed + 1], words = list_labels(
+                    labels, ends[listed], work.examples, first + listed * BLOCK, targets
+                )
+                predictions += words
+                listed += 1
+            for spot in range(ends[listed]):
+                work.addresses[spot] = _address(work.outputs, labels.rows[spot])
+        if listed:
+            _train_block(work, contexts, first, ends[block], ends[block + 1], rate)
+            block += 1
     return loss, decisions, predictions
 
 
 @helper
-def _train_block(work: _Work, first: int, start: int, end: int, skipgram: bool, rate: float) -> None:
-    """Compose the hidden vectors once, step through the listed rows in even groups, and hand the change back."""
-    hidden, change, errors, labels, dim = work.hidden, work.change, work.errors, work.labels, work.outputs.dim
-    stride = len(hidden) // BLOCK
-    _fill(hidden, 0)
-    visit_inputs(work.examples, first, work.inputs, hidden, skipgram, False)
-    for at in range(len(hidden)):
-        change[at] = hidden[at]
+def _change_examples(work: _Work, contexts: Contexts | None, first: int) -> None:
+    """Hand back what the last block has learnt, and fill the hidden vectors for the block from `first`."""
+    examples, inputs, count = work.examples, work.inputs, len(work.examples.centres)
+    for stream in range(BLOCK):
+        old, new, vector, before = first + stream - BLOCK, first + stream, work.hidden[stream], work.before[stream]
+        if contexts is None:
+            if 0 <= old < count:
+                hand_back(inputs, examples.centres[old], vector, before)
+            if new < count:
+                compose(inputs, examples.centres[new], vector, before)
+        else:
+            if 0 <= old < count:
+                unmix(contexts, inputs, stream, vector, before)
+            if new < count:
+                mix(contexts, examples, inputs, new, vector, before)
+            else:
+                slide(contexts, inputs, stream, len(examples.words), 0)
+
+
+@helper
+def _train_block(work: _Work, contexts: Contexts | None, first: int, start: int, end: int, rate: float) -> None:
+    """Step through the listed rows in even groups, and meanwhile fetch the next block's inputs."""
+    examples, hidden, errors, labels, dim = work.examples, work.hidden, work.errors, work.labels, work.outputs.dim
+    stride = hidden.shape[1]
     pairs = (end - start + 1) // 2
     groups = (2 * pairs + GROUP - 1) // GROUP
     for group in range(groups):
         first_pair, last_pair = pairs * group // groups, pairs * (group + 1) // groups
         low, high = start + 2 * first_pair, min(start + 2 * last_pair, end)
         for pair in range(first_pair, last_pair):
-            fetch_inputs(work.examples, first + BLOCK, work.inputs, skipgram, pair, pairs)
+            coming = first + BLOCK + pair % BLOCK
+            if coming < len(examples.centres):
+                position = examples.centres[coming] if contexts is None else examples.stops[coming] - 1
+                fetch_inputs(work.inputs, position, pair // BLOCK, max(pairs // BLOCK, 1))
             score_pair(
                 hidden, stride, dim, work.addresses[start + 2 * pair :], errors[2 * (pair - first_pair) * SLOTS :]
             )
         yes, no = labels.yes[low * SLOTS :], labels.no[low * SLOTS :]
         weigh_errors(errors, yes, no, high - low, rate, work.outputs.most_labels, work.totals)
         exchange(hidden, stride, dim, work.addresses[low:], high - low, errors)
-    for at in range(len(hidden)):
-        change[at] = hidden[at] - change[at]
-    visit_inputs(work.examples, first, work.inputs, change, skipgram, True)
 
 
 @helper
 def _address(outputs: Outputs, row: int) -> int:
-    table = 0
-    while row >= outputs.stops[table]:
-        table += 1
-    return outputs.origins[table] + 4 * outputs.dim * row
-
-
-@helper
-def _sum_slots(slots: Array) -> float:
-    total = 0.0
-    for i in range(BLOCK):
-        total += slots[i]
-    return total
+    stretch = 0
+    for at in range(len(outputs.stops) - 1):
+        stretch += row >= outputs.stops[at]
+    return outputs.origins[stretch] + 4 * outputs.dim * row
 
 
 @helper

@@ -1,13 +1,12 @@
-"""Moves numbers between a block's hidden vectors and the input rows that they are made of."""
+"""Composes a word's vector from its input rows, and hands its change back to them."""
 
 from typing import Any, NamedTuple
 
 from numpy.typing import NDArray
 
 from semsim.compiling import helper
-from semsim_builtin.trainers.sgd.products import BLOCK, add_from_row, add_to_row, fetch_row
 from semsim_builtin.trainers.sgd.ragged import Ragged
-from semsim_builtin.trainers.sgd.windows import Examples, context_size
+from semsim_builtin.trainers.sgd.rows import clear, fetch_row, gather, scatter
 
 Array = NDArray[Any]
 
@@ -17,48 +16,39 @@ FULL_STEP_PIECES = 6
 
 class Inputs(NamedTuple):
     rows: Ragged
-    """Addresses: for each word, a row for each input table."""
+    """Addresses: for each position, a row for each input table."""
     columns: Array
     widths: Array
+    dim: int
+    stride: int
 
 
 @helper
-def visit_inputs(
-    examples: Examples, first: int, inputs: Inputs, vectors: Array, skipgram: bool, backwards: bool
-) -> None:
-    """Add each example's input rows to its one of `vectors`; or, backwards, add that vector to the rows.
-
-    CBOW takes the mean of its context, yet gives each word the whole change, as word2vec does.
-    """
-    tables, starts, stride = len(inputs.columns), inputs.rows.starts, len(vectors) // BLOCK
-    for example in range(first, min(first + BLOCK, len(examples.centres))):
-        centre = examples.centres[example]
-        share = 1.0 if skipgram else 1 / max(context_size(examples, example), 1)
-        low, high = (centre, centre + 1) if skipgram else (examples.firsts[example], examples.stops[example])
-        for position in range(low, high):
-            if position == centre and not skipgram:
-                continue
-            for table in range(tables):
-                vector = vectors[(example - first) * stride + inputs.columns[table] :]
-                start, stop = starts[position * tables + table], starts[position * tables + table + 1]
-                step = FULL_STEP_PIECES / max(stop - start, FULL_STEP_PIECES)
-                for at in range(start, stop):
-                    if backwards:
-                        add_to_row(vector, inputs.rows.values, at, inputs.widths[table], step)
-                    else:
-                        add_from_row(vector, inputs.rows.values, at, inputs.widths[table], share)
+def compose(inputs: Inputs, position: int, vector: Array, before: Array) -> None:
+    clear(vector, inputs.stride)
+    for table in range(len(inputs.columns)):
+        start, count = _rows_of(inputs, position, table)
+        column = inputs.columns[table]
+        gather(vector[column:], before[column:], inputs.widths[table], inputs.rows.values[start:], count, 1.0)
 
 
 @helper
-def fetch_inputs(examples: Examples, first: int, inputs: Inputs, skipgram: bool, turn: int, turns: int) -> None:
-    """Start to fetch one turn's share of the rows that are new in the block from `first`.
+def hand_back(inputs: Inputs, position: int, vector: Array, before: Array) -> None:
+    for table in range(len(inputs.columns)):
+        start, count = _rows_of(inputs, position, table)
+        column, step = inputs.columns[table], FULL_STEP_PIECES / max(count, FULL_STEP_PIECES)
+        scatter(vector[column:], before[column:], inputs.widths[table], inputs.rows.values[start:], count, step)
 
-    A burst of fetches would stall the processor, so they are spread over the work on the block before.
-    """
+
+@helper
+def fetch_inputs(inputs: Inputs, position: int, turn: int, turns: int) -> None:
+    """Start to fetch one turn's share of a position's rows. A burst of fetches would stall the processor."""
     tables, starts = len(inputs.columns), inputs.rows.starts
-    example = first + turn % BLOCK
-    if example < len(examples.centres):
-        position = examples.centres[example] if skipgram else examples.stops[example] - 1
-        rounds = max(turns // BLOCK, 1)
-        for at in range(starts[position * tables] + turn // BLOCK, starts[(position + 1) * tables], rounds):
-            fetch_row(inputs.rows.values, at, inputs.widths[0])
+    for at in range(starts[position * tables] + turn, starts[(position + 1) * tables], turns):
+        fetch_row(inputs.rows.values, at, inputs.widths[0])
+
+
+@helper
+def _rows_of(inputs: Inputs, position: int, table: int) -> tuple[int, int]:
+    at = position * len(inputs.columns) + table
+    return inputs.rows.starts[at], inputs.rows.starts[at + 1] - inputs.rows.starts[at]

@@ -6,21 +6,21 @@ import numpy as np
 from numpy.typing import NDArray
 
 from semsim.compiling import helper
-from semsim_builtin.trainers.sgd.products import BLOCK, SLOTS, add_slots, clear_slots, count_negative
+from semsim_builtin.trainers.sgd.products import BLOCK, SLOTS, add_slots, clear_slots, count_negative, mark_slot
 from semsim_builtin.trainers.sgd.ragged import Ragged
-from semsim_builtin.trainers.sgd.windows import Examples, context_size
+from semsim_builtin.trainers.sgd.windows import Examples
 
 Array = NDArray[Any]
 
 
 class Negatives(NamedTuple):
-    """Block b takes `counts[b]` of `rows` and `weights` from `starts[b]` on. Together they stand for `wanted`."""
+    """List n takes `counts[n]` of `rows` from `starts[n]` on. Each counts `scales[n]` times its row's weight."""
 
     rows: Array
     weights: Array
     starts: Array
     counts: Array
-    wanted: int
+    scales: Array
 
 
 class Targets(NamedTuple):
@@ -29,7 +29,10 @@ class Targets(NamedTuple):
     answers: Ragged
     """The codes of the word at each position."""
     negatives: Negatives
-    skipgram: bool
+    offsets: Array
+    """From the centre to each place that has output rows of its own. If there is none, the whole window shares them."""
+    answers_are_negatives: bool
+    """Whether the word that one example predicts at a place is a negative for the block's other examples."""
     fading_window: int
     """If not 0, a word counts by its chance to be in a window of up to this radius, and no radius is drawn."""
     most_rows: int
@@ -42,71 +45,123 @@ class Labels(NamedTuple):
     rows: Array
     yes: Array
     no: Array
-    places: Array
-    """A hash table of places in the list. Places before the current block count as empty."""
-    negative_places: Array
+    spots: Array
+    """A hash table of spots in the list. Those before the current block count as empty."""
+    negative_rows: Array
+    negative_spots: Array
     predictions: Array
     """How many words each of the current block's examples predicts."""
     shares: Array
 
 
 @helper
-def list_labels(labels: Labels, start: int, examples: Examples, first: int, targets: Targets) -> int:
-    """List each row of the block of examples from `first` once, from `start` on, and return the list's end.
+def list_labels(labels: Labels, start: int, examples: Examples, first: int, targets: Targets) -> tuple[int, float]:
+    """List each row of the block of examples from `first` once, from `start` on.
 
-    Negatives are spread among the predicted words, so that any stretch of the list pulls both ways.
+    Returns the list's end, and the number of words predicted.
     """
+    if not len(targets.offsets):
+        end = _list_window(labels, start, examples, first, targets)
+        return end, sum_slots(labels.predictions)
+    end, predictions = start, 0.0
+    for place in range(len(targets.offsets)):
+        end = _list_place(labels, start, end, examples, first, targets, place)
+        predictions += sum_slots(labels.predictions)
+    return end, predictions
+
+
+@helper
+def sum_slots(slots: Array) -> float:
+    total = 0.0
+    for i in range(BLOCK):
+        total += slots[i]
+    return total
+
+
+@helper
+def _list_window(labels: Labels, start: int, examples: Examples, first: int, targets: Targets) -> int:
+    """Neighbours predict the words around them. Negatives are spread among those, so any stretch pulls both ways."""
     last = min(first + BLOCK, len(examples.centres)) - 1
-    count = examples.stops[last] - examples.firsts[first] if targets.skipgram else last + 1 - first
+    count = examples.stops[last] - examples.firsts[first]
     answers, negatives = targets.answers, targets.negatives
     first_draw, draws = negatives.starts[first // BLOCK], negatives.counts[first // BLOCK]
     end, drawn = start, 0
     clear_slots(labels.predictions)
     for number in range(count):
-        position = examples.firsts[first] + number if targets.skipgram else examples.centres[first + number]
-        if _fill_shares(labels.shares, examples, first, last, position, targets):
+        position = examples.firsts[first] + number
+        if _fill_shares(labels.shares, examples, first, last, position, targets.fading_window):
             add_slots(labels.predictions, labels.shares)
             for at in range(answers.starts[position], answers.starts[position + 1]):
-                place, end = _place(labels, start, end, answers.values[at] >> 1)
-                add_slots((labels.yes if answers.values[at] & 1 else labels.no)[place * SLOTS :], labels.shares)
+                spot, end = _spot(labels, start, end, answers.values[at] >> 1)
+                add_slots((labels.yes if answers.values[at] & 1 else labels.no)[spot * SLOTS :], labels.shares)
         while drawn * count < draws * (number + 1):
-            labels.negative_places[drawn], end = _place(labels, start, end, negatives.rows[first_draw + drawn])
+            labels.negative_spots[drawn], end = _spot(labels, start, end, negatives.rows[first_draw + drawn])
             drawn += 1
-    for drawn in range(draws):
-        slots = labels.negative_places[drawn] * SLOTS
-        weight = negatives.weights[first_draw + drawn] * negatives.wanted / draws
-        count_negative(labels.no[slots:], labels.yes[slots:], labels.predictions, weight)
+    _count_negatives(labels, negatives.rows[first_draw:], draws, negatives, first // BLOCK)
     return end
 
 
 @helper
-def _fill_shares(shares: Array, examples: Examples, first: int, last: int, position: int, targets: Targets) -> bool:
+def _list_place(
+    labels: Labels, start: int, end: int, examples: Examples, first: int, targets: Targets, place: int
+) -> int:
+    """Unrelated examples predict one word each."""
+    answers, negatives, places = targets.answers, targets.negatives, len(targets.offsets)
+    count = 0
+    clear_slots(labels.predictions)
+    for example in range(first, min(first + BLOCK, len(examples.centres))):
+        position = examples.centres[example] + targets.offsets[place]
+        if examples.firsts[example] <= position < examples.stops[example]:
+            mark_slot(labels.shares, example - first)
+            add_slots(labels.predictions, labels.shares)
+            for at in range(answers.starts[position], answers.starts[position + 1]):
+                row = answers.values[at] >> 1
+                spot, end = _spot(labels, start, end, row * places + place)
+                add_slots((labels.yes if answers.values[at] & 1 else labels.no)[spot * SLOTS :], labels.shares)
+                labels.negative_rows[count], labels.negative_spots[count] = row, spot
+                count += targets.answers_are_negatives
+    number = first // BLOCK * places + place
+    if negatives.counts[number] and sum_slots(labels.predictions):
+        for at in range(negatives.starts[number], negatives.starts[number] + negatives.counts[number]):
+            row = labels.negative_rows[count] = negatives.rows[at]
+            labels.negative_spots[count], end = _spot(labels, start, end, row * places + place)
+            count += 1
+        _count_negatives(labels, labels.negative_rows, count, negatives, number)
+    return end
+
+
+@helper
+def _count_negatives(labels: Labels, rows: Array, count: int, negatives: Negatives, number: int) -> None:
+    for at in range(count):
+        slots, weight = labels.negative_spots[at] * SLOTS, negatives.weights[rows[at]] * negatives.scales[number]
+        count_negative(labels.no[slots:], labels.yes[slots:], labels.predictions, weight)
+
+
+@helper
+def _fill_shares(shares: Array, examples: Examples, first: int, last: int, position: int, fading_window: int) -> bool:
     """How much each example predicts the word at `position`. False if none does."""
-    radius = targets.fading_window or examples.radii[position]
-    slope = np.float32(1) / np.float32(targets.fading_window or 1)
+    radius = fading_window or examples.radii[position]
+    slope = np.float32(1) / np.float32(fading_window or 1)
     total = np.float32(0)
     for i in range(BLOCK):
         example = np.uint64(min(first + i, last))
         distance = abs(position - examples.centres[example])
-        if targets.skipgram:
-            is_near = (examples.firsts[example] <= position) & (position < examples.stops[example]) & (distance > 0)
-            share = min(np.float32(max(radius + 1 - distance, 0) * is_near) * slope, np.float32(1))
-        else:
-            share = np.float32((distance == 0) & (context_size(examples, example) > 0))
+        is_near = (examples.firsts[example] <= position) & (position < examples.stops[example]) & (distance > 0)
+        share = min(np.float32(max(radius + 1 - distance, 0) * is_near) * slope, np.float32(1))
         shares[i] = share if first + i <= last else np.float32(0)
         total += shares[i]
     return bool(total > 0)
 
 
 @helper
-def _place(labels: Labels, start: int, end: int, row: int) -> tuple[int, int]:
+def _spot(labels: Labels, start: int, end: int, row: int) -> tuple[int, int]:
     """Where `row` is in the block's list, which grows by it if need be; and the list's end."""
-    slot = (row * 0x9E3779B1 >> 8) & (len(labels.places) - 1)
-    while labels.places[slot] >= start:
-        if labels.rows[labels.places[slot]] == row:
-            return labels.places[slot], end
-        slot = (slot + 1) & (len(labels.places) - 1)
-    labels.places[slot], labels.rows[end] = end, row
+    slot = (row * 0x9E3779B1 >> 8) & (len(labels.spots) - 1)
+    while labels.spots[slot] >= start:
+        if labels.rows[labels.spots[slot]] == row:
+            return labels.spots[slot], end
+        slot = (slot + 1) & (len(labels.spots) - 1)
+    labels.spots[slot], labels.rows[end] = end, row
     clear_slots(labels.yes[end * SLOTS :])
     clear_slots(labels.no[end * SLOTS :])
     return end, end + 1

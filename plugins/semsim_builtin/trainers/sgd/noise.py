@@ -28,27 +28,29 @@ class Noise(NamedTuple):
     weights: Array
 
 
-def noise_of(outputs: Sequence[Pieces], word_counts: Array, keep: Array) -> Noise:
-    """Each output table has an equal share. `keep` is each word's chance to survive subsampling."""
-    due = np.concatenate([_shares(pieces.counts(word_counts) ** NOISE_POWER) for pieces in outputs])
-    predicted = np.concatenate([_shares(pieces.counts(word_counts * keep)) for pieces in outputs])
+def noise_of(outputs: Sequence[Pieces], word_counts: Array, keep: Array, free_share: float) -> Noise:
+    """Each output table has an equal share. `keep` is each word's chance to survive subsampling.
+
+    `free_share` of the negatives are not drawn from the table, but are the rows that other examples predict.
+    """
+    due = _shares(np.concatenate([_shares(pieces.counts(word_counts) ** NOISE_POWER) for pieces in outputs]))
+    answers = [pieces.counts(word_counts * keep) for pieces in outputs]
+    predicted = _shares(np.concatenate([_shares(counts) for counts in answers]))
     drawn = _shares(np.maximum(predicted, RAREST_DRAW * due))
-    weights = np.divide(_shares(due), drawn, out=np.zeros_like(drawn), where=drawn > 0)
+    met = free_share * _shares(np.concatenate(answers)) + (1 - free_share) * drawn
+    weights = np.divide(due, met, out=np.zeros_like(met), where=met > 0)
     return Noise(_alias_table(drawn * len(drawn)), weights.astype(np.float32))
 
 
 @kernel
-def draw_noise(noise: Noise, count: int, seed: int) -> tuple[Array, Array]:
-    """Rows, and their weights."""
-    rows, weights = np.empty(count, np.int32), np.empty(count, np.float32)
+def draw_noise(noise: Noise, count: int, seed: int) -> Array:
+    rows = np.empty(count, np.int32)
     for at in range(count):
         bits = random_bits(seed, at)
         row = below(bits, len(noise.table))
         alias = noise.table[row]["alias"]
         rows[at] = alias + (row - alias) * (fraction(bits) < noise.table[row]["chance"])  # a branch would stall
-    for at in range(count):
-        weights[at] = noise.weights[rows[at]]
-    return rows, weights
+    return rows
 
 
 def _shares(amounts: Array) -> Array:

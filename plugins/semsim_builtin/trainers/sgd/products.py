@@ -11,7 +11,6 @@ from semsim_builtin.trainers.sgd.simd import LANES, Code, Memory, Register, Valu
 BLOCK = 6
 """Hidden vectors trained together. Twice as many registers, and three more, fit in the 16 of AVX2."""
 SLOTS = 8
-LINE_FLOATS = 16
 LARGEST_SCORE = 16
 
 
@@ -80,25 +79,14 @@ def exchange(code: Code, hidden: Memory, stride: Value, dim: Value, rows: Memory
 
 
 @simd
-def add_from_row(code: Code, vector: Memory, rows: Memory, index: Value, width: Value, scale: Value) -> None:
-    _add(code, vector, rows.row(index), width, scale)
-
-
-@simd
-def add_to_row(code: Code, vector: Memory, rows: Memory, index: Value, width: Value, scale: Value) -> None:
-    _add(code, rows.row(index), vector, width, scale)
-
-
-@simd
-def fetch_row(code: Code, rows: Memory, index: Value, width: Value) -> None:
-    row = rows.row(index)
-    with code.loop(width + (LINE_FLOATS - 1), LINE_FLOATS) as offset:
-        (row + offset).prefetch()
-
-
-@simd
 def clear_slots(code: Code, slots: Memory) -> None:
     slots.store(code.zeros(SLOTS))
+
+
+@simd
+def mark_slot(code: Code, slots: Memory, index: Value) -> None:
+    """1 at `index`, and 0 elsewhere."""
+    slots.store(code.unit(index, SLOTS))
 
 
 @simd
@@ -111,12 +99,6 @@ def count_negative(code: Code, no: Memory, yes: Memory, predictions: Memory, wei
     """A negative counts against each of a vector's predictions, except those of the negative itself."""
     others = predictions.load(SLOTS) - yes.load(SLOTS)
     no.store(no.load(SLOTS) + others.if_negative(code.zeros(SLOTS), others) * weight.splat(SLOTS))
-
-
-def _add(code: Code, target: Memory, source: Memory, width: Value, scale: Value) -> None:
-    factor = scale.splat(LANES)
-    for part in code.parts(width):
-        target[part] = target[part] + factor * source[part]
 
 
 def _exp_of_minus(size: Value) -> Value:

@@ -87,10 +87,10 @@ Operand = Value | float
 
 @attrs.frozen
 class Part:
-    """One register's worth of a row: where it starts, and which lanes count if it is the last."""
+    """Up to a register's worth of a row. The lanes beyond it read as zero, and are not written."""
 
     offset: Value
-    mask: Any = None
+    lanes: int
 
 
 @attrs.frozen
@@ -118,19 +118,11 @@ class Memory:
         self.code.builder.store(vector.ir, self._as(vector.ir.type), align=4)
 
     def __getitem__(self, part: Part) -> Value:
-        place, zeros = self + part.offset, self.code.zeros(LANES).ir
-        if part.mask is None:
-            return place.load(LANES)
-        arguments = [place._as(zeros.type), INT32(4), part.mask, zeros]
-        return Value(self.code, self.code.call(f"llvm.masked.load.v{LANES}f32.p0", zeros.type, arguments))
+        lanes = [min(lane, part.lanes) for lane in range(LANES)]
+        return (self + part.offset).load(part.lanes).pick(lanes, self.code.zeros(part.lanes))
 
     def __setitem__(self, part: Part, vector: Value) -> None:
-        place = self + part.offset
-        if part.mask is None:
-            place.store(vector)
-        else:
-            arguments = [vector.ir, place._as(vector.ir.type), INT32(4), part.mask]
-            self.code.call(f"llvm.masked.store.v{LANES}f32.p0", ir.VoidType(), arguments)
+        (self + part.offset).store(vector.pick(range(part.lanes)))
 
     def prefetch(self) -> None:
         """Ask for the cache line for writing, which also takes it from any other core. Any address is allowed."""
@@ -164,24 +156,36 @@ class Code:
     def zeros(self, lanes: int) -> Value:
         return Value(self, ir.Constant(ir.VectorType(FLOAT, lanes), None))
 
+    def unit(self, index: Value, lanes: int) -> Value:
+        numbers = ir.Constant(ir.VectorType(INT32, lanes), list(range(lanes)))
+        wanted = Value(self, self.builder.trunc(index.ir, INT32)).splat(lanes)
+        is_wanted = self.builder.icmp_signed("==", numbers, wanted.ir)
+        return Value(self, self.builder.uitofp(is_wanted, ir.VectorType(FLOAT, lanes)))
+
     def call(self, name: str, returns: Any, arguments: Sequence[Any]) -> Any:
         signature = ir.FunctionType(returns, [argument.type for argument in arguments])
         return self.builder.call(cgutils.get_or_insert_function(self.builder.module, signature, name), arguments)
 
     @contextmanager
-    def loop(self, stop: Value, step: int = 1) -> Iterator[Value]:
-        with cgutils.for_range_slice(self.builder, INT64(0), stop.ir, INT64(step)) as (index, _):
+    def loop(self, stop: Value, step: int = 1, start: Value | None = None) -> Iterator[Value]:
+        first = INT64(0) if start is None else start.ir
+        with cgutils.for_range_slice(self.builder, first, stop.ir, INT64(step)) as (index, _):
             yield Value(self, index)
 
+    def tiles(self, width: Value, registers: int) -> Iterator[list[Part]]:
+        """Cover a row, so many registers at a time. The caller's loop body is emitted again for the smaller rests.
+
+        One masked rest would be less code, but a masked store takes AMD's processors as long as twenty others.
+        """
+        done = width.constant(0)
+        for count, lanes in dict.fromkeys([(registers, LANES), (1, LANES), (1, 4), (1, 1)]):
+            stop = width - width % (count * lanes)
+            with self.loop(stop, count * lanes, done) as offset:
+                yield [Part(offset + at * lanes, lanes) for at in range(count)]
+            done = stop
+
     def parts(self, width: Value) -> Iterator[Part]:
-        """Cover a row. The caller's loop body is emitted twice: for whole registers, and for the rest."""
-        rest = width % LANES
-        with self.loop(width - rest, LANES) as offset:
-            yield Part(offset)
-        with self.builder.if_then(self.builder.icmp_signed(">", rest.ir, INT64(0))):
-            lanes = ir.Constant(ir.VectorType(INT32, LANES), list(range(LANES)))
-            limit = Value(self, self.builder.trunc(rest.ir, INT32)).splat(LANES)
-            yield Part(width - rest, self.builder.icmp_signed("<", lanes, limit.ir))
+        return (part for (part,) in self.tiles(width, 1))
 
     def sums(self, vectors: Sequence[Value], lanes: int) -> Value:
         """A vector of `lanes`, a power of two, whose lane i is the sum of `vectors[i]`."""

@@ -12,6 +12,8 @@ from semsim.errors import SemsimError
 from semsim.options import option
 from semsim.protocols import Trainer
 
+OBJECTIVES = {"weighted": "cbow", "joined": "cbow", "predicted": "skipgram"}
+
 
 @attrs.frozen
 class Sgd(Trainer):
@@ -23,12 +25,18 @@ class Sgd(Trainer):
 
     def check(self, plan: Plan, training: Training) -> None:
         for step in plan.steps:
-            if type(step.examples) is not Windows:
-                raise SemsimError(f"the sgd trainer cannot draw examples from {type(step.examples).__name__}")
             if any(placed.column < 0 or placed.table.width < 1 for placed in step.inputs):
                 raise SemsimError("an input table needs at least one column, inside the hidden vector")
-            if not step.outputs or any(table.width != step.width for table in step.outputs):
-                raise SemsimError("a step needs output tables as wide as its hidden vector")
+            order = step.examples.order if isinstance(step.examples, Windows) else "ignored"
+            if order != "ignored" and training.objective != OBJECTIVES[order]:
+                raise SemsimError(f"this architecture needs training.objective={OBJECTIVES[order]}")
+            places = 2 * training.window
+            width = step.width * (places if order in ("joined", "predicted") else 1)
+            if not step.outputs or any(table.width != width for table in step.outputs):
+                raise SemsimError(f"a step needs output tables as wide as its hidden vector, here {width} columns")
+            wanted = (places, step.width) if order == "weighted" else None
+            if (step.place_weights and step.place_weights.shape) != wanted:
+                raise SemsimError("weighted windows, and no others, need a row of weights for each place")
 
     def prepare(
         self, step: Step, weights: Weights, corpus: EncodedCorpus, vocabulary: Vocabulary, training: Training

@@ -81,25 +81,28 @@ def draw_windows(tokens: Array, slices: Array, sampling: Sampling, window: int, 
     return Examples(words[:size], radii[:size], centres[:count], firsts[:count], stops[:count]), passed
 
 
-def for_cbow(examples: Examples, streams: int) -> Examples:
-    """Narrow each window to its radius, and deal the examples out so that any `streams` in a row lie far apart.
+@kernel
+def dealt(examples: Examples, streams: int) -> Examples:
+    """The examples that have a context, cut into `streams` stretches that take turns.
 
     Neighbours have nearly the same hidden vector, so negatives shared between them would be one noisy draw.
     """
-    count = len(examples.centres)
-    order = np.arange(-(-count // streams) * streams).reshape(streams, -1).T.ravel()
-    order = order[order < count]
-    centres = examples.centres[order]
-    radii = examples.radii[centres]
-    firsts = np.maximum(examples.firsts[order], centres - radii)
-    return examples._replace(
-        centres=centres, firsts=firsts, stops=np.minimum(examples.stops[order], centres + radii + 1)
-    )
-
-
-@helper
-def context_size(examples: Examples, example: Any) -> int:
-    return examples.stops[example] - examples.firsts[example] - 1
+    usable, count = np.empty(len(examples.centres), np.int32), 0
+    for example in range(len(usable)):
+        usable[count] = example
+        count += examples.stops[example] - examples.firsts[example] > 1
+    centres, firsts, stops = np.empty(count, np.int32), np.empty(count, np.int32), np.empty(count, np.int32)
+    taken = 0
+    for stream in range(streams):
+        for at in range(stream, count, streams):
+            example = usable[taken]
+            centres[at], firsts[at], stops[at] = (
+                examples.centres[example],
+                examples.firsts[example],
+                examples.stops[example],
+            )
+            taken += 1
+    return Examples(examples.words, examples.radii, centres, firsts, stops)
 
 
 @helper

@@ -1,0 +1,34 @@
+"""Private copies of the rows that every thread writes all the time, which would else bounce between the cores."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import numpy as np
+from numpy.typing import NDArray
+
+from semsim.compiling import kernel
+
+Matrix = NDArray[np.float32]
+
+
+@contextmanager
+def borrowed(rows: Matrix) -> Iterator[Matrix]:
+    """A copy to train, whose change is then merged into `rows`."""
+    before = rows.copy()
+    own = before.copy()
+    yield own
+    merge(rows, before, own)
+
+
+@kernel
+def merge(shared: Matrix, before: Matrix, own: Matrix) -> None:
+    """Add each row's own change, less the part of it that others have made meanwhile, which would overshoot."""
+    for row in range(len(shared)):
+        agreement = size = np.float32(0)
+        for at in range(shared.shape[1]):
+            theirs = shared[row, at] - before[row, at]
+            agreement += theirs * (own[row, at] - before[row, at])
+            size += theirs * theirs
+        kept = np.float32(1 - min(agreement / size, 1) if agreement > 0 else 1)
+        for at in range(shared.shape[1]):
+            shared[row, at] = own[row, at] + kept * (shared[row, at] - before[row, at])
