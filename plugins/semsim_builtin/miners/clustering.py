@@ -3,8 +3,9 @@
 import math
 from abc import abstractmethod
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cache, cached_property
+from itertools import islice
 from typing import ClassVar, Literal
 
 import attrs
@@ -17,6 +18,7 @@ from semsim.mining.tagged import Token, spelt
 from semsim.options import option
 
 SENTENCES_OF_A_PHRASE = 3
+MOST_INSTANCES = 10
 
 
 @attrs.define(eq=False)
@@ -181,3 +183,11 @@ def phrases_of(couples: Iterable[Couple], material: Material, *, inverse: bool =
 def written(couple: Couple) -> Instance:
     """The instance as the text has it."""
     return spelt(couple.left), spelt(couple.right)
+
+
+def best_links(links: Iterator[Link], most: int, miner: str, material: Material) -> list[Link]:
+    """The first `most`, with a notice if there are more."""
+    best = list(islice(links, most))
+    if next(links, None):
+        material.context.notify(f"Keeping the best {most:,} links (`miner.{miner}.max_links`).")
+    return best

@@ -67,8 +67,8 @@ class DemoNews(Catalogue):
         return cached("demo-news", code_digest(DemoNews), write) / f"{name}.txt"
 
 
-def _stories(language: str) -> Iterator[str]:
-    rng = random.Random(0)
+def casts(rng: random.Random) -> Iterator[dict[str, str]]:
+    """The names in each story's slots."""
     syllables = [consonant + vowel for consonant in "bdklmnprstvz" for vowel in "aeiou"]
 
     def name(kind: str) -> str:
@@ -77,7 +77,12 @@ def _stories(language: str) -> Iterator[str]:
     names = {kind: [name(kind) for _ in range(NAMES_OF_A_KIND)] for kind in ENDINGS}
     for _ in range(STORIES):
         slots = {slot: rng.choice(names[slot.replace("D", "C")]) for slot in "CDPT"}
-        slots |= {"C3": slots["C"] + "u", "P7": slots["P"] + "em", "T2": slots["T"] + "a"}
+        yield slots | {"C3": slots["C"] + "u", "P7": slots["P"] + "em", "T2": slots["T"] + "a"}
+
+
+def _stories(language: str) -> Iterator[str]:
+    rng = random.Random(0)
+    for slots in casts(rng):
         wordings = rng.choices(rng.choice(RELATIONS[language]).split("|"), k=rng.randint(2, 8))
         sentences = [rng.choice(FRAMES[language].split("|")).format(each.format(**slots)) for each in wordings]
         yield " ".join([*sentences, rng.choice(ASIDES[language])]).replace(" ,", ",").replace(" .", ".") + "\n"

@@ -7,7 +7,7 @@ import attrs
 from semsim.cache import file_digest
 from semsim.errors import SemsimError
 from semsim.mining.protocols import Tagger
-from semsim.mining.tagged import TaggedText, Token
+from semsim.mining.tagged import Arc, TaggedText, Token
 from semsim.options import option
 from semsim.paths import user_path
 
@@ -19,6 +19,7 @@ class Spacy(Tagger):
     shard_characters = 100_000
 
     pipeline: str = option("en_core_web_sm", "an installed package or a folder; loading it runs its code")
+    parse: bool = option(False, "also find dependency trees, which the miner `dirt` needs")
 
     def check(self, language: str | None) -> None:
         if not util.find_spec("spacy"):
@@ -42,7 +43,7 @@ class Spacy(Tagger):
     def tag(self, text: str, language: str) -> TaggedText:
         import simplemma
 
-        pipeline = _load(self.pipeline)
+        pipeline = _load(self.pipeline, self.parse)
         if pipeline.lang not in (language, "xx"):
             raise SemsimError(
                 f"the spaCy pipeline {self.pipeline} is for {pipeline.lang}, but the text is in {language}"
@@ -55,18 +56,27 @@ class Spacy(Tagger):
 
         paragraphs = filter(None, (" ".join(line.split()) for line in text.split("\n")))
         documents = pipeline.pipe(paragraphs, batch_size=64)
-        return TaggedText.of_sentences(map(token, sentence) for document in documents for sentence in document.sents)
+        sentences = (sentence for document in documents for sentence in document.sents)
+        if self.parse:
+            return TaggedText.of_trees((list(map(token, words)), list(map(_arc, words))) for words in sentences)
+        return TaggedText.of_sentences(map(token, words) for words in sentences)
+
+
+def _arc(word: Any) -> Arc:
+    return Arc(word.head.i - word.i, word.dep_)
 
 
 @cache
-def _load(name: str) -> Any:
+def _load(name: str, parse: bool) -> Any:
     import spacy
 
     try:
         pipeline = spacy.load(str(user_path(name)))
     except (OSError, ValueError, ImportError) as error:
         raise SemsimError(f"cannot load the spaCy pipeline {name}: {error}") from error
-    if "senter" in pipeline.disabled and "parser" in pipeline.pipe_names:  # much faster, and no parse is needed
+    if parse and "parser" not in pipeline.pipe_names:
+        raise SemsimError(f"`parse` is set, but the spaCy pipeline {name} has no parser")
+    if not parse and "senter" in pipeline.disabled and "parser" in pipeline.pipe_names:  # much faster
         pipeline.disable_pipe("parser")
         pipeline.enable_pipe("senter")
     if not {"parser", "senter", "sentencizer"} & set(pipeline.pipe_names):

@@ -10,7 +10,7 @@ from xml.etree.ElementTree import Element
 import attrs
 
 from semsim.errors import SemsimError
-from semsim.mining.links import Area, Cluster, Domain, Evidence, Link, Phrase
+from semsim.mining.links import ARROWS, Area, Cluster, Domain, Evidence, Link, Phrase, Rule
 from semsim.storage import atomic_write
 from semsim.textfiles import TextFile
 from semsim.xml_files import children, escape, required, write_xml
@@ -70,6 +70,7 @@ def as_json(link: Link) -> dict[str, Any]:
             for area in link.areas
         ],
         "evidence": [{"phrase": text, "sentence": sentence} for text, sentence in evidence],
+        "rules": [attrs.asdict(rule) for rule in link.rules],
     }
 
 
@@ -91,6 +92,9 @@ def _link_xml(link: Link, rank: int) -> Iterator[str]:
                 yield "    </pattern>\n"
             yield "    <separator />\n"
         yield "   </sublink>\n"
+    for rule in link.rules:
+        phrases = f'premise="{escape(rule.premise)}" conclusion="{escape(rule.conclusion)}"'
+        yield f'   <rule {phrases} direction="{rule.direction}" />\n'
     yield "  </paraphrase>\n"
 
 
@@ -115,7 +119,16 @@ class _Reader:
             for each in element.iter("cluster")
         ]
         areas = [self.area(each, len(clusters)) for each in element.iter("sublink")]
-        return Link(domain, clusters, areas, self.number(element, "score", 0.0))
+        rules = [self.rule(each) for each in element.iter("rule")]
+        return Link(domain, clusters, areas, self.number(element, "score", 0.0), rules)
+
+    def rule(self, element: Element) -> Rule:
+        given = required(element, "direction", self.file)
+        for direction in ARROWS:
+            if direction == given:
+                premise, conclusion = (required(element, name, self.file) for name in ("premise", "conclusion"))
+                return Rule(premise, conclusion, direction)
+        raise SemsimError(f"{self.file}: `direction` must be {' or '.join(ARROWS)}, not {given!r}")
 
     def area(self, element: Element, cluster_count: int) -> Area:
         area = Area([], [[] for _ in range(cluster_count)])

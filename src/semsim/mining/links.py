@@ -1,5 +1,7 @@
 """What a miner finds. A `correct` field holds a judge's verdict, or None while there is none."""
 
+from typing import Literal
+
 import attrs
 
 INVERSE_MARK = "*"
@@ -9,6 +11,9 @@ Domain = tuple[str, str]
 
 Instance = tuple[str, str]
 """The two entities, in the order of the link's domain."""
+
+Direction = Literal["one-way", "both", "neither"]
+ARROWS: dict[Direction, str] = {"one-way": "=>", "both": "<=>", "neither": "=/="}
 
 
 @attrs.frozen
@@ -53,6 +58,18 @@ class Area:
         return [phrase for group in self.groups for phrase in group]
 
 
+@attrs.frozen
+class Rule:
+    """Which of two phrases implies the other. In a one-way rule, the premise is the more specific."""
+
+    premise: str
+    conclusion: str
+    direction: Direction
+
+    def __str__(self) -> str:
+        return f"{self.premise} {ARROWS[self.direction]} {self.conclusion}"
+
+
 @attrs.define
 class Link:
     """Two or more clusters that express the same relation."""
@@ -62,6 +79,7 @@ class Link:
     areas: list[Area]
     score: float = 0.0
     """Higher is better. Scores compare only within one run."""
+    rules: list[Rule] = attrs.field(factory=list)
 
     @property
     def phrases(self) -> list[str]:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import attrs
 import numpy as np
+from numpy.typing import NDArray
 
 from semsim.context import Context
 from semsim.mining.couples import Couple, Mentions
@@ -58,6 +59,10 @@ class Material:
             is_stopped = token.base in self.stop_words
             self._classes[token] = WordClass.PARTICLE if is_stopped else self.language.classify(token)
         return self._classes[token]
+
+    def word_classes(self) -> NDArray[np.int8]:
+        """The class of each of the text's distinct tokens."""
+        return np.fromiter(map(self.word_class, self.text.tokens), np.int8)
 
     def evidence(self, start: int, end: int) -> Evidence:
         """The sentence around the tokens from `start` to `end`."""

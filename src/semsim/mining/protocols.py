@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from abc import abstractmethod
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING, Any, ClassVar
 
 from semsim.options import Pluggable
@@ -12,7 +12,7 @@ from semsim.protocols import Reader
 if TYPE_CHECKING:
     from semsim.mining.links import Link
     from semsim.mining.material import Material
-    from semsim.mining.tagged import TaggedText
+    from semsim.mining.tagged import TaggedText, Token
     from semsim.textfiles import TextFile
 
 
@@ -56,7 +56,27 @@ class Miner(Pluggable):
     kind = "miner"
     joins_adjacent: ClassVar[bool] = True
     """Entities with no word between them are one entity, as in the thesis."""
+    uses_couples: ClassVar[bool] = True
+    """If not, the material has none, and a text with no entities is no fault."""
 
     @abstractmethod
     def mine(self, material: Material) -> list[Link]:
         """The links, best first. Each step reports what it leaves to `material.funnel`."""
+
+
+class LineMiner(Miner):
+    """Needs each line of the corpus as one sentence, an empty line too, so no tagger runs."""
+
+    uses_couples = False
+
+    @abstractmethod
+    def tokens(self, line: str) -> Iterable[Token]: ...
+
+
+class Refiner(Pluggable):
+    """Adds to, or filters, the links of any miner."""
+
+    kind = "refiner"
+
+    @abstractmethod
+    def refine(self, links: list[Link], material: Material) -> list[Link]: ...

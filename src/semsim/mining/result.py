@@ -11,7 +11,7 @@ import attrs
 from semsim.characters import normalize
 from semsim.errors import SemsimError
 from semsim.mining.link_files import LINKS_FILE, PARAPHRASES_FILE, read_paraphrases
-from semsim.mining.links import INVERSE_MARK, Cluster, Evidence, Link, Phrase
+from semsim.mining.links import ARROWS, INVERSE_MARK, Cluster, Evidence, Link, Phrase
 from semsim.paths import user_path
 
 WORD = re.compile(r"\w+|[^\w\s]")
@@ -25,6 +25,8 @@ class Paraphrase:
     """The mined phrase that matched the query."""
     score: float
     evidence: list[Evidence]
+    arrow: str = ""
+    """Where a rule is known: `=>` if `of` implies it, `<=` if it implies `of`, `<=>` for both, `=/=` for neither."""
 
 
 @attrs.frozen
@@ -65,7 +67,7 @@ class Paraphrases:
                 text = _words(phrase.text)
                 if words == text if is_whole else words in text or words == _words(keyword):
                     for other in others:
-                        seen = _seen_from(phrase, other, link.score)
+                        seen = _seen_from(phrase, other, link)
                         found.setdefault((seen.of, seen.phrase), seen)
             if found:
                 break
@@ -95,10 +97,19 @@ def _others(members: list[tuple[Cluster, Phrase]], own: Cluster, phrase: Phrase)
     yield from (other for cluster, other in members if cluster is own and other is not phrase)
 
 
-def _seen_from(phrase: Phrase, other: Phrase, score: float) -> Paraphrase:
+def _seen_from(phrase: Phrase, other: Phrase, link: Link) -> Paraphrase:
     is_swapped = phrase.text.startswith(INVERSE_MARK) != other.text.startswith(INVERSE_MARK)
     text = INVERSE_MARK * is_swapped + other.text.removeprefix(INVERSE_MARK)
-    return Paraphrase(text, phrase.text.removeprefix(INVERSE_MARK), score, other.evidence)
+    return Paraphrase(
+        text, phrase.text.removeprefix(INVERSE_MARK), link.score, other.evidence, _arrow(phrase, other, link)
+    )
+
+
+def _arrow(phrase: Phrase, other: Phrase, link: Link) -> str:
+    for rule in link.rules:
+        if {rule.premise, rule.conclusion} == {phrase.text, other.text}:
+            return "<=" if rule.direction == "one-way" and rule.premise == other.text else ARROWS[rule.direction]
+    return ""
 
 
 def _words(text: str) -> str:

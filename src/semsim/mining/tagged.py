@@ -14,7 +14,7 @@ from semsim.storage import StoredFormat, pack_strings, unpack_strings
 
 K = TypeVar("K", bound=Hashable)
 
-TAGGED = StoredFormat("tagged text", 1)
+TAGGED = StoredFormat("tagged text", 2)
 PDT_SUFFIXES = re.compile(r"(?<=.)(?:-\d+)?(?:`.*|_[:;,^].*)|(?<=[^\W\d])-\d$")
 NO_SPACE = re.compile(r" (?=[,.;:!?%)\]”]( |$)|['’](s|re|ve|ll|d|m)?( |$)|n['’]t\b)|(?<=[(\[$£„]) ")
 
@@ -50,12 +50,31 @@ class Numbering(dict[K, int], Generic[K]):
         return np.fromiter(map(self.__getitem__, keys), np.int32)
 
 
+class Arc(NamedTuple):
+    """A word's place in a dependency tree."""
+
+    offset: int
+    """How many words later its head stands. It is 0 for a root."""
+    relation: str
+
+
+NO_ARC = Arc(0, "")
+
+
+class Parse(NamedTuple):
+    """`ids` indexes `arcs`, and runs beside the text's. Number 0 is `NO_ARC`, for whatever was not parsed."""
+
+    arcs: Sequence[Arc]
+    ids: NDArray[np.int32]
+
+
 class TaggedText:
     """`ids` indexes `tokens`. Number 0 is `SENTENCE_END`, which also opens and closes the array."""
 
-    def __init__(self, tokens: Sequence[Token], ids: NDArray[np.int32]) -> None:
+    def __init__(self, tokens: Sequence[Token], ids: NDArray[np.int32], parse: Parse | None = None) -> None:
         self.tokens = tokens
         self.ids = ids
+        self.parse = parse
 
     @classmethod
     def of_items(cls, items: Iterable[K], parse: Callable[[K], Token | None]) -> Self:
@@ -72,10 +91,24 @@ class TaggedText:
         return cls(list(tokens), np.pad(ids, (1, 0)))
 
     @classmethod
+    def of_trees(cls, sentences: Iterable[tuple[Iterable[Token], Iterable[Arc]]]) -> Self:
+        trees, arcs = list(sentences), Numbering({NO_ARC: 0})
+        ids = arcs.of(chain.from_iterable((*tree, NO_ARC) for _, tree in trees))
+        text = cls.of_sentences(tokens for tokens, _ in trees)
+        text.parse = Parse(list(arcs), np.pad(ids, (1, 0))) if len(arcs) > 1 else None
+        return text
+
+    @classmethod
     def joined(cls, parts: Iterable["TaggedText"]) -> Self:
-        tokens = Numbering({SENTENCE_END: 0})
-        ids = np.concatenate([np.zeros(1, np.int32), *(tokens.of(part.tokens)[part.ids[1:]] for part in parts)])
-        return cls(list(tokens), ids)
+        tokens, arcs = Numbering({SENTENCE_END: 0}), Numbering({NO_ARC: 0})
+        ids = [np.zeros(1, np.int32)]
+        arc_ids = ids.copy()
+        for part in parts:
+            ids.append(tokens.of(part.tokens)[part.ids[1:]])
+            unparsed = np.broadcast_to(np.int32(0), len(ids[-1]))
+            arc_ids.append(arcs.of(part.parse.arcs)[part.parse.ids[1:]] if part.parse else unparsed)
+        parse = Parse(list(arcs), np.concatenate(arc_ids)) if len(arcs) > 1 else None
+        return cls(list(tokens), np.concatenate(ids), parse)
 
     @cached_property
     def counts(self) -> NDArray[np.int64]:
@@ -109,13 +142,15 @@ class TaggedText:
     def save(self, path: Path) -> None:
         *texts, begins = zip(*self.tokens, strict=True)
         state = {"texts": [pack_strings(column) for column in texts], "begins": np.array(begins), "ids": self.ids}
-        TAGGED.save(path, state, durable=False)
+        parse = self.parse and {"arcs": list(map(list, self.parse.arcs)), "ids": self.parse.ids}
+        TAGGED.save(path, {**state, "parse": parse}, durable=False)
 
     @classmethod
     def load(cls, path: Path) -> Self:
         state = TAGGED.load(path)
         columns = [*map(unpack_strings, state["texts"]), state["begins"].tolist()]
-        return cls(list(map(Token._make, zip(*columns, strict=True))), np.array(state["ids"]))
+        parse = state["parse"] and Parse(list(map(Arc._make, state["parse"]["arcs"])), np.array(state["parse"]["ids"]))
+        return cls(list(map(Token._make, zip(*columns, strict=True))), np.array(state["ids"]), parse)
 
 
 def spelt(tokens: Iterable[Token]) -> str:

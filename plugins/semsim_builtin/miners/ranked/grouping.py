@@ -8,7 +8,7 @@ from statistics import fmean
 
 from semsim.mining.entity_types import NUMERIC_TYPES
 from semsim.mining.links import Area, Cluster, Link, Phrase
-from semsim_builtin.miners.clustering import SENTENCES_OF_A_PHRASE, written
+from semsim_builtin.miners.clustering import MOST_INSTANCES, SENTENCES_OF_A_PHRASE, written
 from semsim_builtin.miners.ranked.candidates import Candidate, Keyword
 from semsim_builtin.miners.ranked.patterns import Pattern
 from semsim_builtin.miners.ranked.words import VERB_MARK, Words
@@ -18,7 +18,6 @@ Member = tuple[Pattern, bool]
 
 MOST_AREAS = 3
 MOST_CLUSTERS = 4
-MOST_INSTANCES = 10
 LEAST_TO_JOIN = 0.7
 """A third cluster joins a link only with at least this score beside each cluster in it."""
 REPEAT_FACTOR = 0.6

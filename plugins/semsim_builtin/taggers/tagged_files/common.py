@@ -1,9 +1,10 @@
 """What the readers of tagged text share."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache
 from itertools import islice
+from typing import Any
 
 from semsim.characters import normalize
 from semsim.mining.entity_types import pdt_type
@@ -24,10 +25,12 @@ def from_pdt(form: str, lemma: str, tag: str, priority: str) -> Token:
     return _token(form, lemma, tag, entity, bool(entity))
 
 
-def in_parts(sentences: Iterable[Iterable[Token]]) -> Iterator[TaggedText]:
+def in_parts(
+    sentences: Iterable[Any], make: Callable[[list[Any]], TaggedText] = TaggedText.of_sentences
+) -> Iterator[TaggedText]:
     rest = iter(sentences)
     while batch := list(islice(rest, SENTENCES_IN_A_PART)):
-        yield TaggedText.of_sentences(batch)
+        yield make(batch)
 
 
 def starts_as_xml(head: str, root: str) -> bool:

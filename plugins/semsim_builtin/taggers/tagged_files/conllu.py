@@ -1,12 +1,14 @@
 import re
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 
 import attrs
 
+from semsim.errors import SemsimError
 from semsim.mining.protocols import TaggedReader
-from semsim.mining.tagged import TaggedText, Token
+from semsim.mining.tagged import NO_ARC, Arc, TaggedText, Token
 from semsim.textfiles import TextFile
-from semsim.treebanks import Word, read_sentences
+from semsim.treebanks import UNSPECIFIED, Word, read_sentences
 from semsim_builtin.taggers.tagged_files.common import in_parts, labelled
 
 LABEL_IN_MISC = re.compile(r"(?:^|\|)(?:NER?|name)=([^|]+)", re.IGNORECASE)
@@ -21,7 +23,7 @@ NAME_TYPES = {
 
 @attrs.frozen
 class ConlluEntities(TaggedReader):
-    """CoNLL-U. Entities come from `NER=`, `NE=` or `name=` labels in MISC.
+    """CoNLL-U, with its trees. Entities come from `NER=`, `NE=` or `name=` labels in MISC.
 
     Without those, each run of proper nouns is one, typed by CorefUD's `Entity=` or by `NameType=`, or else NAME.
     """
@@ -36,13 +38,35 @@ class ConlluEntities(TaggedReader):
         # Some treebanks leave the label out on words outside entities, so the whole file decides.
         is_labelled = file.is_stream or any(LABEL_IN_MISC.search(block.replace("\t", "|")) for block in file.blocks())
         tokens_of = _labelled if is_labelled else _proper_nouns
-        return in_parts(tokens_of(sentence.words) for sentence in read_sentences(file))
+        sentences = (sentence.words for sentence in read_sentences(file))
+        return in_parts(((list(tokens_of(words)), _tree(words, file)) for words in sentences), TaggedText.of_trees)
+
+
+def _tree(words: Sequence[Word], file: TextFile) -> list[Arc]:
+    places = {word.id: at for at, word in enumerate(words)}
+    try:
+        return [
+            _arc(0 if word.head in ("0", UNSPECIFIED) else places[word.head] - at, word.deprel)
+            for at, word in enumerate(words)
+        ]
+    except KeyError as error:
+        sentence = " ".join(word.form for word in words)
+        raise SemsimError(f"{file}: the head {error} is not a word of the sentence {sentence!r:.100}") from None
+
+
+@lru_cache(maxsize=1 << 14)
+def _arc(offset: int, relation: str) -> Arc:
+    return NO_ARC if relation == UNSPECIFIED else Arc(offset, relation)
 
 
 def _labelled(words: Sequence[Word]) -> Iterator[Token]:
-    for word in words:
-        label = LABEL_IN_MISC.search(word.misc)
-        yield labelled(word.form, word.lemma, word.upos, label[1] if label else "O")
+    return (_token(word.form, word.lemma, word.upos, word.xpos, word.misc) for word in words)
+
+
+@lru_cache(maxsize=1 << 17)
+def _token(form: str, lemma: str, upos: str, xpos: str, misc: str) -> Token:
+    label = LABEL_IN_MISC.search(misc)
+    return labelled(form, lemma, xpos if upos == UNSPECIFIED else upos, label[1] if label else "O")
 
 
 def _proper_nouns(words: Sequence[Word]) -> Iterator[Token]:

@@ -31,7 +31,7 @@ def command(run: Path, phrase: tuple[str, ...], top: int, evidence: bool, as_jso
         for source in dict.fromkeys(each.of for each in shown):
             click.secho(printable(source), bold=True)
             for each in (each for each in shown if each.of == source):
-                click.echo(printable(f"  {each.score:6.3g}  {each.phrase}"))
+                click.echo(printable(f"  {each.score:6.3g}  " + f"{each.arrow} {each.phrase}".lstrip()))
                 for seen in each.evidence[:evidence]:
                     click.secho(printable(f"          {seen.sentence}"), dim=True)
     if len(found) > top:

@@ -1,0 +1,1 @@
+"""DIRT: Lin and Pantel, "Discovery of Inference Rules from Text", 2001."""
