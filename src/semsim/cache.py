@@ -25,7 +25,7 @@ KEEP_UNFINISHED_SECONDS = 2 * DAY
 
 
 def cache_root() -> Path:
-    return user_path(os.environ.get("SEMSIM_CACHE") or user_cache_path("semsim"))
+    return user_path(os.environ.get("SEMSIM_CACHE") or user_cache_path("semsim")).absolute()
 
 
 def stage_cache() -> Path:

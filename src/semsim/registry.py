@@ -35,7 +35,7 @@ class Registry:
         self.problems: list[str] = []
         self.entries: dict[str, dict[str, list[Entry]]] = {kind: {} for kind in KINDS}
         self._names: dict[type, str] = {}
-        self._files: list[Path] = []
+        self.files: list[Path] = []
         for point in sorted(entry_points(group="semsim"), key=lambda point: point.name):
             try:
                 self._add(point.name, point.load)
@@ -46,12 +46,12 @@ class Registry:
 
     def __reduce__(self) -> tuple[Any, ...]:
         """Modules cannot be pickled, so a model that goes to another process finds its plugins there afresh."""
-        return (Registry, (self._files,)) if self._files else (installed, ())
+        return (Registry, (self.files,)) if self.files else (installed, ())
 
     def add(self, source: PluginSource) -> None:
         if isinstance(source, str | Path):
             self._add(str(source), partial(_import_file, Path(source)))
-            self._files.append(Path(source).absolute())
+            self.files.append(Path(source).absolute())
         else:
             self._add(self.manager.get_canonical_name(source), lambda: source)
 

@@ -7,12 +7,14 @@ from typing import Any
 
 import attrs
 
+from semsim.cluster.connecting import connected
 from semsim.context import Context
-from semsim.corpus.input import Corpus, TextInput
-from semsim.corpus.preparing import TokenizedInput
+from semsim.corpus.input import Corpus
 from semsim.errors import OptionError
 from semsim.job import Job, Outcome
+from semsim.memory import peak_megabytes
 from semsim.model import Model
+from semsim.options import options_of
 from semsim.paths import user_path
 from semsim.recipes.drafts import DEFAULT_JOB, Draft, flattened
 from semsim.recipes.files import RecipeSource, read_recipe
@@ -31,11 +33,12 @@ def run(
     overwrite: bool = False,
     plugins: Iterable[PluginSource] = (),
     progress: bool = False,
+    cluster: str | None = None,
 ) -> Any:
     """Run a recipe and return what it makes: a `Model` for word vectors, the table's rows for a grid.
 
     `corpus` replaces the recipe's, `overrides` has the dotted keys of `--set`, and without `out` nothing is
-    saved. `progress` shows the command line's display.
+    saved. `progress` shows the command line's display, and `cluster` is an address as for `--cluster`.
     """
     registry = Registry(plugins)
     if progress:
@@ -48,7 +51,8 @@ def run(
         overrides = {**_implied_settings(corpus, Draft.of(recipe, overrides, registry)), **overrides}
     job = build_job(recipe, corpus, overrides, registry)
     folder = None if out is None else RunFolder(user_path(out))
-    outcome = execute(job, registry, folder, resume=resume, overwrite=overwrite)
+    with connected(cluster, job, registry) as context:
+        outcome = execute(job, context, folder, resume=resume, overwrite=overwrite)
     if isinstance(outcome.value, Model):
         outcome.value.results = outcome.results
     return outcome.value
@@ -67,22 +71,24 @@ def filled_recipe(job: Job, registry: Registry) -> dict[str, Any]:
 
 
 def execute(
-    job: Job, registry: Registry, folder: RunFolder | None, *, resume: bool = False, overwrite: bool = False
+    job: Job, outer: Context, folder: RunFolder | None, *, resume: bool = False, overwrite: bool = False
 ) -> Outcome:
+    """The run gets the plugins and workers of `outer`, and a folder and times of its own."""
+    context, registry = attrs.evolve(outer, folder=None, seconds={}, measurements={}), outer.registry
     if resume and (overwrite or folder is None):
         raise OptionError("resuming needs the run's folder, and cannot overwrite it")
     if folder is None:
-        return _timed(job, Context(registry))
+        return _timed(job, context)
     recipe = filled_recipe(job, registry)
     if resume and folder.awaits_publishing:
         folder.finish_publishing()
     if resume and folder.is_finished and not folder.is_under_way:
         folder.check_same_recipe(recipe, finished=True)
-        Context(registry).notify(f"{folder.path} is already finished.")
+        context.notify(f"{folder.path} is already finished.")
         results = folder.results()
         return Outcome(job.reopen(folder.path, registry), results, headline=results["headline"])
     with folder.working(recipe, resume=resume, overwrite=overwrite) as unfinished:
-        outcome = _timed(job, Context(registry, unfinished))
+        outcome = _timed(job, attrs.evolve(context, folder=unfinished))
         seconds = outcome.results["seconds"]
         write_report(unfinished / REPORT, folder.path.resolve().name, outcome.sections, recipe, seconds)
         folder.finish(outcome.results)
@@ -91,18 +97,19 @@ def execute(
 
 def _timed(job: Job, context: Context) -> Outcome:
     started = time.perf_counter()
-    outcome = job.run(context)
+    with peak_megabytes() as peak:
+        outcome = job.run(context)
     seconds = {**context.seconds, "total": time.perf_counter() - started}
     name = context.registry.name_of(job)
-    return attrs.evolve(
-        outcome, results={"job": name, **outcome.results, "headline": outcome.headline, "seconds": seconds}
-    )
+    costs = {"seconds": seconds, "megabytes": peak(), **context.measurements}
+    return attrs.evolve(outcome, results={"job": name, **outcome.results, "headline": outcome.headline, **costs})
 
 
 def _implied_settings(corpus: Corpus, draft: Draft) -> dict[str, Any]:
     """A run that is trained further keeps its own way of cutting text, whatever form the new text has."""
     job = draft.registry.find("job", str(draft.data.get("job", DEFAULT_JOB)))
-    if issubclass(job, TextInput) and not issubclass(job, TokenizedInput):
+    names = {field.name for field in options_of(job)}
+    if "corpus" in names and "tokenizer" not in names:
         return {}  # it has no tokenizer to set
     start = flattened(draft.data).get("training.start_from")
     is_run = isinstance(start, str | Path) and (user_path(start) / RECIPE).is_file()

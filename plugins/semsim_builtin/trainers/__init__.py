@@ -7,6 +7,7 @@ from semsim import Component, hookimpl
 def semsim_trainers() -> list[Component]:
     return [
         Component("sgd", f"{__name__}.sgd.trainer:Sgd"),
+        Component("parallel", f"{__name__}.parallel.trainer:Parallel"),
     ]
 
 

@@ -1,25 +1,23 @@
 """Reads, tokenizes and encodes a job's corpus, or finds that work in the cache."""
 
 import weakref
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from pathlib import Path
 
 import attrs
 
 from semsim.cache import cached, code_digest, file_digest, scratch_folder
+from semsim.characters import utf8
 from semsim.context import Context, StageProgress
 from semsim.corpus.choosing import PLAIN_TEXT, PresumedPlain
-from semsim.corpus.encoded import EncodedCorpus, write_corpus
+from semsim.corpus.encoded import EncodedCorpus
 from semsim.corpus.input import TextInput
+from semsim.corpus.shards import PROGRESS_BYTES, Files, encode_files, encode_text, file_text, stored_size
 from semsim.errors import SemsimError
 from semsim.learning import fit_learners
 from semsim.options import choice
-from semsim.protocols import Reader, Stage, Tokenizer
+from semsim.protocols import Stage, Tokenizer
 from semsim.textfiles import TextFile
-
-Files = Sequence[tuple[TextFile, Reader]]
-
-PROGRESS_CHARACTERS = 1 << 20
 
 
 @attrs.define(kw_only=True, slots=False)
@@ -44,15 +42,16 @@ class TokenizedInput(TextInput):
     def _encoded(self, context: Context) -> EncodedCorpus:
         files = self.files(context.registry)
         is_stream = not files or any(file.is_stream for file, _ in files)
-        size = None if is_stream else sum(file.path.stat().st_size for file, _ in files)
-        with context.stage("encode", size, "B" if size else "characters") as progress:
+        size = None if is_stream else stored_size(files)
+        with context.stage("encode", size, "B") as progress:
             corpus = self._from_stream(files, progress) if is_stream else self._from_files(files, progress)
             progress.summary = f"{corpus.token_count:,} tokens, {len(corpus.counts):,} distinct"
         return corpus
 
     def _from_files(self, files: Files, progress: StageProgress) -> EncodedCorpus:
         def fill(folder: Path) -> None:
-            self._write(folder, _file_text(files, progress))
+            if not encode_files(folder, files, self.tokenizer, progress.context.workers, progress.advance_to):
+                raise self._empty()
             if _stamps(files) != stamps:
                 raise SemsimError(f"the corpus {self.corpus} changed while it was being read")
 
@@ -74,8 +73,9 @@ class TokenizedInput(TextInput):
             files = [(file, plain if registry.name_of(reader) == PLAIN_TEXT else reader) for file, reader in files]
         scratch = scratch_folder()
         try:
-            text = _file_text(files, None) if files else self.corpus.item_lines()
-            self._write(Path(scratch.name), _counted(text, progress))
+            text = file_text(files) if files else map(utf8, self.corpus.item_lines())
+            if not encode_text(Path(scratch.name), _counted(text, progress), self.tokenizer):
+                raise self._empty()
         except BaseException:
             scratch.cleanup()
             raise
@@ -83,38 +83,17 @@ class TokenizedInput(TextInput):
         weakref.finalize(corpus, scratch.cleanup)
         return corpus
 
-    def _write(self, folder: Path, text: Iterator[str]) -> None:
-        from semsim.corpus.encoder import Encoder  # imports numba
-
-        def words() -> list[str]:
-            if found := encoder.words():
-                return found
-            raise SemsimError(f"the corpus {self.corpus} is empty: it has no words")
-
-        encoder = Encoder(self.tokenizer)
-        write_corpus(folder, encoder.encode(text), words)
+    def _empty(self) -> SemsimError:
+        return SemsimError(f"the corpus {self.corpus} is empty: it has no words")
 
 
-def _file_text(files: Files, progress: StageProgress | None) -> Iterator[str]:
-    earlier_bytes = unreported = 0
-    for file, reader in files:
-        for piece in reader.read(file):
-            yield piece
-            unreported += len(piece)
-            if progress and unreported >= PROGRESS_CHARACTERS:
-                progress.advance_to(earlier_bytes + file.position)
-                unreported = 0
-        yield "\n\n"
-        earlier_bytes += file.path.stat().st_size if progress else 0
-
-
-def _counted(text: Iterator[str], progress: StageProgress) -> Iterator[str]:
-    characters = reported = 0
+def _counted(text: Iterator[bytes], progress: StageProgress) -> Iterator[bytes]:
+    size = reported = 0
     for piece in text:
         yield piece
-        characters += len(piece)
-        if characters - reported >= PROGRESS_CHARACTERS:
-            progress.advance_to(reported := characters)
+        size += len(piece)
+        if size - reported >= PROGRESS_BYTES:
+            progress.advance_to(reported := size)
 
 
 def _stamps(files: Files) -> list[tuple[int, int]]:

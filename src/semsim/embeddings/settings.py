@@ -66,4 +66,6 @@ class Training:
 
 
 def available_cores() -> int:
+    if share := os.environ.get("SEMSIM_CORES"):  # set by a cluster's worker, which may not have the machine to itself
+        return int(share)
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

@@ -1,7 +1,8 @@
 """The job that runs every variant of a grid and compares them."""
 
 import shutil
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, Self
 
@@ -12,9 +13,9 @@ from semsim.corpus.input import TextInput
 from semsim.errors import OptionError, SemsimError
 from semsim.experiments.combination import CombinationJob
 from semsim.experiments.comparison import comparison_sections
-from semsim.experiments.inputs import check_streams
+from semsim.experiments.inputs import check_streams, is_stream
 from semsim.experiments.rows import Row, records
-from semsim.experiments.subruns import FailedRunError, NamedJob, SubRuns, identity
+from semsim.experiments.subruns import FailedRunError, NamedJob, SubRun, SubRuns, identity
 from semsim.experiments.variants import MOST_RUNS, TOO_MANY, Grid, Variant, expand, grid_of
 from semsim.job import Job, Outcome
 from semsim.options import choice
@@ -25,6 +26,8 @@ from semsim.workbooks import write_table
 
 VARIANTS_FOLDER = "variants"
 COMPARISON_FILE = "comparison.csv"
+
+WaitFor = Callable[[Iterable[SubRun]], None]
 
 
 @attrs.define(kw_only=True, slots=False)
@@ -67,7 +70,8 @@ class GridJob(Job):
     def run(self, context: Context) -> Outcome:
         saved = {path for _, job in self._queue() if isinstance(job, CombinationJob) for path in job.saved}
         with SubRuns.inside(context, VARIANTS_FOLDER, self._all_jobs(), saved) as runs:
-            self._run_all(runs, context)
+            with self._on_workers(runs, context) as wait_for:
+                self._run_all(runs, wait_for, context)
             rows = [_row(variant, runs) for variant in self.variants]
             if not any(row.runs for row in rows):
                 shutil.rmtree(runs.root)
@@ -86,12 +90,30 @@ class GridJob(Job):
     def reopen(self, folder: Path, registry: Registry) -> list[dict[str, Any]]:
         return RunFolder(folder).results()["variants"]
 
-    def _run_all(self, runs: SubRuns, context: Context) -> None:
+    @contextmanager
+    def _on_workers(self, runs: SubRuns, context: Context) -> Iterator[WaitFor]:
+        """Combinations stay here, and so do runs that read a stream."""
+        if not context.cluster:
+            yield lambda _: None
+            return
+        from semsim.experiments.spreading import Spread  # imports Dask
+
+        jobs = [used for named in self._queue() for _, used in _parts(named[1]) or [named]]
+        movable = {
+            runs[job]: job
+            for job in jobs
+            if not isinstance(job, CombinationJob) and not (isinstance(job, TextInput) and is_stream(job.corpus))
+        }
+        with Spread(movable, context.cluster, context) as spread:
+            yield spread.wait_for
+
+    def _run_all(self, runs: SubRuns, wait_for: WaitFor, context: Context) -> None:
         queue = list(self._queue())
         last_use = {runs[used]: at for at, named in enumerate(queue) for _, used in (named, *_parts(named[1]))}
         for at, (name, job) in enumerate(queue):
             if isinstance(job, CombinationJob):
                 job.shared_runs = runs
+            wait_for(runs[used] for _, used in [(name, job), *_parts(job)])
             context.notify(f"[{at + 1}/{len(queue)}] {name}")
             try:
                 runs.results(job)

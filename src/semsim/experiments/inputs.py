@@ -26,7 +26,7 @@ NOT_READING = ("language", "stages")
 
 
 def check_streams(jobs: Sequence[Job], registry: Registry) -> None:
-    streams = [job.corpus for job in _readings(jobs, registry) if _is_stream(job.corpus)]
+    streams = [job.corpus for job in _readings(jobs, registry) if is_stream(job.corpus)]
     if len(streams) > len(set(streams)):
         raise OptionError(
             "the corpus is a stream, which can be read only once, and these runs each need to read it in their "
@@ -45,7 +45,7 @@ def prepare_inputs(jobs: Sequence[Job], saved: Iterable[Path], context: Context)
     for job in _readings(jobs, context.registry):
         if isinstance(job, TokenizedInput):
             encoded = job.prepare_corpus(context)
-            if _is_stream(job.corpus):
+            if is_stream(job.corpus):
                 digests[str(job.corpus)] = encoded.key
     sources = {source.name: source for source in _sources(jobs)}
     files = {file for source in sources.values() for file in source.files() if file.is_file()}
@@ -90,6 +90,6 @@ def _sources(jobs: Sequence[Job]) -> Iterator[Source]:
         yield from part.sources if isinstance(part, Corpus) else [part] if isinstance(part, Source) else []
 
 
-def _is_stream(corpus: Corpus) -> bool:
+def is_stream(corpus: Corpus) -> bool:
     files = (file for source in corpus.sources if not source.catalogue for file in source.files())
     return corpus.items is not None or not all(file.is_file() for file in files)

@@ -21,6 +21,7 @@ from semsim.registry import Registry
 from semsim.run_folder import RunFolder
 from semsim.runner import execute
 from semsim.storage import write_text
+from semsim.workers import ClusterError
 
 FAILURE_FILE = "failure.txt"
 LONGEST_FOLDER_NAME = 60
@@ -37,6 +38,28 @@ class FailedRunError(SemsimError):
 class SubRun:
     name: str
     folder: RunFolder
+
+    @property
+    def failure(self) -> Path:
+        return self.folder.path / FAILURE_FILE
+
+    @property
+    def is_over(self) -> bool:
+        return self.folder.is_finished or self.failure.is_file()
+
+    def attempt(self, job: Job, context: Context) -> None:
+        """Run `job`, or what is left of it. If its own settings are at fault, that is recorded and not raised."""
+        try:
+            with context.stage(self.name) as progress:
+                headline = execute(job, context, self.folder, resume=True).headline
+                progress.summary = ", ".join(f"{label} {round(score, 3):,}" for label, score in headline.items())
+        except ClusterError:
+            raise
+        except SemsimError as error:
+            if isinstance(error.__cause__, OSError | SafetensorError):  # a full disk, say: worth a resume
+                raise
+            self.folder.path.mkdir(parents=True, exist_ok=True)
+            write_text(self.failure, str(error))
 
 
 @attrs.define
@@ -73,28 +96,16 @@ class SubRuns:
     def results(self, job: Job) -> dict[str, Any]:
         """Run `job`, or what is left of it, unless it has already finished or failed."""
         run = self[job]
-        failure = run.folder.path / FAILURE_FILE
-        if not run.folder.is_finished and not failure.is_file():
-            try:
-                self._execute(job, run)
-            except SemsimError as error:
-                if isinstance(error.__cause__, OSError | SafetensorError):  # a full disk, say: worth a resume
-                    raise
-                run.folder.path.mkdir(parents=True, exist_ok=True)
-                write_text(failure, str(error))
-        if failure.is_file():
+        if not run.is_over:
+            run.attempt(job, self.context)
+        if run.failure.is_file():
             shutil.rmtree(run.folder.unfinished, ignore_errors=True)
-            raise FailedRunError(failure.read_text(encoding="utf-8"))
+            raise FailedRunError(run.failure.read_text(encoding="utf-8"))
         return run.folder.results()
 
     def value(self, job: Job) -> Any:
         """What `semsim.run` would return for a finished job."""
         return job.reopen(self[job].folder.path, self.context.registry)
-
-    def _execute(self, job: Job, run: SubRun) -> None:
-        with self.context.stage(run.name) as progress:
-            outcome = execute(job, self.context.registry, run.folder, resume=True)
-            progress.summary = ", ".join(f"{label} {round(score, 3):,}" for label, score in outcome.headline.items())
 
     def _add(self, name: str, job: Job) -> None:
         key = identity(job, self.context.registry)

@@ -16,13 +16,14 @@ from semsim.embeddings.settings import available_cores
 from semsim.errors import SemsimError
 from semsim.job import Job, Outcome
 from semsim.mining.couple_files import COUPLES_FILE, write_couples
-from semsim.mining.couples import Mentions, find_couples
+from semsim.mining.couples import Couple, Mentions, find_couples
 from semsim.mining.entity_types import merged_type
 from semsim.mining.language_check import AUTO, LanguageCheck
 from semsim.mining.languages import language_named
+from semsim.mining.lines import text_by_lines
 from semsim.mining.link_files import LINKS_FILE, PARAPHRASES_FILE, write_json_lines, write_paraphrases
 from semsim.mining.material import Funnel, Material
-from semsim.mining.protocols import Miner, TaggedReader, Tagger
+from semsim.mining.protocols import LineMiner, Miner, Refiner, TaggedReader, Tagger
 from semsim.mining.result import Paraphrases
 from semsim.mining.summary import headline, mining_results, mining_sections
 from semsim.mining.tagged import TaggedText
@@ -44,6 +45,7 @@ class MiningJob(TextInput, Job):
     stop_words: list[str] = option([], "lemmas that are never keywords, besides the language's function words")
     max_context: int = option(7, "the most tokens between the entities of a couple", at_least=1, at_most=50)
     miner: Miner = choice("ranked", "how links are found")
+    refine: list[Refiner] = choice([], "later steps on the links, such as `ledir`")
     threads: int | Literal["auto"] = option("auto", "processes for reading and tagging; auto is every core", at_least=1)
 
     def __attrs_post_init__(self) -> None:
@@ -56,6 +58,8 @@ class MiningJob(TextInput, Job):
         with _without_collection():
             material = self._material(*self._tagged(context), context)
             links = self.miner.mine(material)
+            for refiner in self.refine:
+                links = refiner.refine(links, material)
             if context.folder:
                 with context.stage("save"):
                     write_couples(context.folder / COUPLES_FILE, material.couples, material.text)
@@ -76,6 +80,8 @@ class MiningJob(TextInput, Job):
         return Paraphrases.open(folder)
 
     def _tagged(self, context: Context) -> tuple[TaggedText, str]:
+        if isinstance(self.miner, LineMiner):
+            return text_by_lines(self, self.miner, context)
         key = context.cache_key([self.reader, self.tagger], self.encoding, self.text_field, self.language)
         if key not in self.corpus.prepared:
             check = LanguageCheck(self.language)
@@ -94,10 +100,7 @@ class MiningJob(TextInput, Job):
         return self.corpus.prepared[key]
 
     def _material(self, text: TaggedText, language: str, context: Context) -> Material:
-        with context.stage("couples") as progress:
-            mentions = Mentions.of(text, self.types)
-            couples = find_couples(text, mentions, self.max_context, join_adjacent=self.miner.joins_adjacent)
-            progress.summary = f"{len(mentions):,} entities, {len(couples):,} couples"
+        mentions = Mentions.of(text, self.types)
         raw = {token.entity for token in text.tokens} - {""}
         if unused := self.types.keys() - raw - {merged_type(name, {}) for name in raw}:
             context.notify(
@@ -105,14 +108,22 @@ class MiningJob(TextInput, Job):
             )
         funnel = Funnel()
         funnel.record("tokens", len(text), "Give more text.")
+        couples = self._couples(text, mentions, funnel, context) if self.miner.uses_couples else []
+        stop_words = frozenset(normalize(word).lower() for word in self.stop_words)
+        return Material(text, mentions, couples, language_named(language), stop_words, context, funnel)
+
+    def _couples(self, text: TaggedText, mentions: Mentions, funnel: Funnel, context: Context) -> list[Couple]:
+        with context.stage("couples") as progress:
+            joins = self.miner.joins_adjacent
+            couples = find_couples(text, mentions, self.max_context, join_adjacent=joins, workers=context.workers)
+            progress.summary = f"{len(mentions):,} entities, {len(couples):,} couples"
         funnel.record(
             "entities",
             len(mentions),
             "Raw text needs its capital letters, or another `tagger`. For tagged text, check `reader` and `types`.",
         )
         funnel.record("couples", len(couples), f"Raise `max_context` from {self.max_context}, or give more text.")
-        stop_words = frozenset(normalize(word).lower() for word in self.stop_words)
-        return Material(text, mentions, couples, language_named(language), stop_words, context, funnel)
+        return couples
 
 
 @contextmanager

@@ -1,26 +1,24 @@
 """Turns a corpus into tagged text. Raw text is tagged shard by shard, in parallel, and each shard is cached."""
 
-from collections import deque
-from collections.abc import Iterable, Iterator, Sequence
-from concurrent.futures import Future
-from contextlib import ExitStack
+from collections.abc import Iterable, Iterator
+from functools import partial
 from itertools import chain, groupby, islice
 from pathlib import Path
+from typing import NamedTuple
 
 import attrs
 
 from semsim.cache import cached, code_digest, digest, stage_cache
 from semsim.characters import normalize
 from semsim.context import Context, StageProgress
+from semsim.corpus.shards import Files, stored_size
 from semsim.errors import SemsimError
 from semsim.mining.language_check import LanguageCheck
 from semsim.mining.protocols import TaggedReader, Tagger
 from semsim.mining.tagged import TaggedText
-from semsim.mining.workers import worker_pool
 from semsim.protocols import Reader
 from semsim.textfiles import TextFile
-
-Files = Sequence[tuple[TextFile, Reader]]
+from semsim.workers import IN_PROCESS
 
 STAGE = "tagged"
 SHARD_FILE = "text.safetensors"
@@ -28,11 +26,18 @@ SAMPLE_WORDS = 20_000
 WORTH_A_PROCESS_BYTES = 5_000_000
 
 
+class _Shard(NamedTuple):
+    text: str
+    language: str
+    key: str
+    words: int
+
+
 @attrs.define
 class Tagging:
     tagger: Tagger
     check: LanguageCheck
-    workers: int
+    processes: int
     context: Context
     tokens_done: int = 0
 
@@ -48,11 +53,7 @@ class Tagging:
 
     def of_text(self, pieces: Iterable[str], progress: StageProgress) -> TaggedText:
         key = self.context.cache_key(self.tagger, self.tagger.depends_on(), code_digest(TaggedText))
-        folders = []
-        for folder, size in self._tag_all(_shards(pieces, self.tagger.shard_characters), key):
-            folders.append(folder)
-            self.tokens_done += size
-            progress.advance_to(self.tokens_done)
+        folders = self._tag_all(_shards(pieces, self.tagger.shard_characters), key, progress)
         if not folders:
             return TaggedText.joined([])
 
@@ -64,48 +65,49 @@ class Tagging:
 
     def _read(self, files: Files, progress: StageProgress) -> Iterator[TaggedText]:
         """Several large files are shared among workers. This process reads the first while they start."""
-        is_large = not any(file.is_stream for file, _ in files) and (
-            sum(file.path.stat().st_size for file, _ in files[1:]) > WORTH_A_PROCESS_BYTES
-        )
-        with ExitStack() as stack:
-            later: Iterable[TaggedText] = map(_read_whole, files[1:])
-            if is_large and self.workers > 1:
-                pool = worker_pool(min(self.workers, len(files) - 1), [reader for _, reader in files])
-                later = stack.enter_context(pool).map(_read_whole, files[1:])
+        has_stream = any(file.is_stream for file, _ in files)
+        is_large = not has_stream and stored_size(files[1:]) > WORTH_A_PROCESS_BYTES
+        count = min(self.processes, len(files)) if is_large else 1
+        with self.context.processes(count, [reader for _, reader in files]) as workers:
+            later = (IN_PROCESS if has_stream else workers).map(_read_whole, files[1:])
             for part in chain(_parts(files[0]), later):
                 self.check.note([token.form for token in part[:SAMPLE_WORDS]], len(part))
-                self.tokens_done += len(part)
-                progress.advance_to(self.tokens_done)
+                self._advance(len(part), progress)
                 yield part
 
-    def _tag_all(self, shards: Iterator[str], key: str) -> Iterator[tuple[Path, int]]:
-        """Each shard's folder in the cache, and its size in words. Workers start only if two shards need them."""
+    def _tag_all(self, shards: Iterator[str], key: str, progress: StageProgress) -> list[Path]:
+        """Each shard's folder in the cache. Workers start only if there are two shards, and one is not yet tagged."""
         first = list(islice(shards, 2))
-        waiting: deque[tuple[str, int, Future[TaggedText] | TaggedText | None]] = deque()
+        keys = []
 
-        def oldest() -> tuple[Path, int]:
-            shard_key, size, work = waiting.popleft()
-            return cached(STAGE, shard_key, lambda folder: _result(work).save(folder / SHARD_FILE)), size
-
-        with ExitStack() as stack:
-            pool = None
-            for shard in chain(first, shards):
-                size = shard.count(" ") + shard.count("\n")
-                language = self.check.language_of(shard[: 6 * SAMPLE_WORDS].split(), size)
-                shard_key = digest(key, language, shard)
-                work: Future[TaggedText] | TaggedText | None = None
-                if not (stage_cache() / f"{STAGE}-{shard_key}").is_dir():
+        def untagged() -> Iterator[_Shard]:
+            for text in chain(first, shards):
+                size = text.count(" ") + text.count("\n")
+                language = self.check.language_of(text[: 6 * SAMPLE_WORDS].split(), size)
+                keys.append(digest(key, language, text))
+                if (stage_cache() / f"{STAGE}-{keys[-1]}").is_dir():
+                    self._advance(size, progress)
+                else:
                     self.tagger.check(language)
-                    if len(first) > 1 and self.workers > 1:
-                        pool = pool or stack.enter_context(worker_pool(self.workers, [self.tagger]))
-                        work = pool.submit(self.tagger.tag, shard, language)
-                    else:
-                        work = self.tagger.tag(shard, language)
-                waiting.append((shard_key, size, work))
-                if len(waiting) > (2 * self.workers if pool else 0):
-                    yield oldest()
-            while waiting:
-                yield oldest()
+                    yield _Shard(text, language, keys[-1], size)
+
+        with self.context.processes(self.processes if len(first) > 1 else 1, [self.tagger]) as workers:
+            for size in workers.map(partial(_tag, self.tagger), untagged()):
+                self._advance(size, progress)
+        return [cached(STAGE, shard_key, _refuse_to_fill) for shard_key in keys]
+
+    def _advance(self, tokens: int, progress: StageProgress) -> None:
+        self.tokens_done += tokens
+        progress.advance_to(self.tokens_done)
+
+
+def _tag(tagger: Tagger, shard: _Shard) -> int:
+    cached(STAGE, shard.key, lambda folder: tagger.tag(shard.text, shard.language).save(folder / SHARD_FILE))
+    return shard.words
+
+
+def _refuse_to_fill(_: Path) -> None:
+    raise SemsimError("the cache was emptied during the run; run it again")
 
 
 def _parts(source: tuple[TextFile, Reader]) -> Iterator[TaggedText]:
@@ -116,12 +118,6 @@ def _parts(source: tuple[TextFile, Reader]) -> Iterator[TaggedText]:
 
 def _read_whole(source: tuple[TextFile, Reader]) -> TaggedText:
     return TaggedText.joined(_parts(source))
-
-
-def _result(work: "Future[TaggedText] | TaggedText | None") -> TaggedText:
-    if work is None:
-        raise SemsimError("the cache was emptied during the run; run it again")
-    return work.result() if isinstance(work, Future) else work
 
 
 def _shards(pieces: Iterable[str], size: int) -> Iterator[str]:

@@ -26,6 +26,7 @@ def command(
 ) -> None:
     """Join or sum saved models' vectors, over the words that all of them have."""
     from semsim.characters import printable
+    from semsim.context import Context
     from semsim.reporting.terminal import print_sections
     from semsim.run_folder import RunFolder
     from semsim.runner import build_job, execute
@@ -39,5 +40,6 @@ def command(
         "evaluate": [{"analogy": path} for path in analogy] + [{"similarity": path} for path in similarity],
     }
     folder = RunFolder(out) if out else RunFolder.for_recipe("combined", resume=False, overwrite=overwrite)
-    print_sections(execute(build_job(recipe, None, {}, registry), registry, folder, overwrite=overwrite).sections)
+    job = build_job(recipe, None, {}, registry)
+    print_sections(execute(job, Context(registry), folder, overwrite=overwrite).sections)
     click.echo(printable(f"\nSaved in {folder.path}"), err=True)
