@@ -40,7 +40,7 @@ def main(run, news, planted_file):
     planted = [pair for pair in PairFormat().read(Path(planted_file), labelled=True) if pair.label]
     lines = chain((pair.first for pair in planted), TextFile(Path(news)).lines(), (pair.second for pair in planted))
     sentences = Sentences.of(("", line) for line in lines)
-    bags = Bags.of(sentences, classifier.measurer.lexicon)
+    bags = Bags.of(sentences, classifier.measurer.lexicon, search.min_words)
     pairs, cosines = candidates(bags, sentences.article, search.min_cosine, search.min_changes)
     texts = [(sentences[one], sentences[other]) for one, other in pairs.tolist()]
     probabilities = classifier.probabilities(texts)

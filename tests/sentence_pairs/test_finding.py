@@ -15,7 +15,7 @@ from semsim.sentence_pairs.candidates import PARTNERS, Bags, candidates
 BOUGHT, ACQUIRED = "Orbex bought Talmon for 40 million.", "Talmon was acquired by Orbex for 40 million."
 FIRST = f"Rain fell on the hills all day. {BOUGHT}\n\nAll rights are reserved by the paper."
 SECOND = f"{ACQUIRED} Nobody saw the match in town.\n\nAll rights are reserved by the paper!"
-LOOSE = {"min_cosine": 0.1}
+LOOSE = {"min_cosine": 0.1, "min_words": 4}
 
 
 @pytest.fixture(scope="module")
@@ -25,7 +25,7 @@ def classifier(demo_run):
 
 def picked(texts, min_cosine=0.0, min_changes=1):
     sentences = Sentences.of(("", text) for text in texts)
-    return candidates(Bags.of(sentences, Lexicon("en", None)), sentences.article, min_cosine, min_changes)
+    return candidates(Bags.of(sentences, Lexicon("en", None), 4), sentences.article, min_cosine, min_changes)
 
 
 def test_sentences():
@@ -73,7 +73,9 @@ def test_texts_in_python(classifier):
 
 def test_what_an_article_is(demo_run, cli, tmp_path):
     def found(*arguments):
-        lines = cli("sentences", "find", demo_run, *arguments, "--min-cosine", 0.1, "--json").stdout.splitlines()
+        lines = cli(
+            "sentences", "find", demo_run, *arguments, "--min-cosine", 0.1, "--min-words", 4, "--json"
+        ).stdout.splitlines()
         return [json.loads(line)["second_article"].removeprefix(f"{tmp_path}/") for line in lines]
 
     (both := tmp_path / "both.txt").write_text(f"{FIRST}\n\n{SECOND}")

@@ -127,7 +127,9 @@ def test_the_wrong_kind_of_thing_is_named(demo_run, vector_file):
 def test_public_sets(shared_data):
     folder = shared_data / "en" / "paraphrase"
     overrides = {"ablation": False, "evaluate": folder / "rte1_dev.xml"}
-    results = semsim.run("sentence-pairs", folder / "msr_paraphrase_train.txt", overrides=overrides).results
+    classifier = semsim.run("sentence-pairs", folder / "msr_paraphrase_train.txt", overrides=overrides)
+    assert classifier.probability("Hello.", "Hello.") > 0.5 > classifier.probability("Cat", "Dog")
+    results = classifier.results
     msrp, (rte,) = results["cross_validation"], results["tests"]
     assert (msrp["pairs"], msrp["positive"], rte["pairs"], rte["positive"], len(rte["tasks"])) == (
         4076,

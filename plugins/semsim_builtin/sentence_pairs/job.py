@@ -26,7 +26,15 @@ from semsim.sentence_pairs.pairs import Pair, given_pairs
 from semsim.sentence_pairs.scores import CLASSIFIER, Baselines, labels_of, result_of, result_tables
 from semsim.sources import Source
 from semsim.storage import State
-from semsim_builtin.sentence_pairs.validation import FOLDS, Trial, folds_of, held_out_baselines, key_of, subsets
+from semsim_builtin.sentence_pairs.validation import (
+    FOLDS,
+    Trial,
+    decoys_of,
+    folds_of,
+    held_out_baselines,
+    key_of,
+    subsets,
+)
 
 LANGUAGE_SAMPLE = 500
 TRY_IT = 'Try: semsim sentences compare {run} "Orbex bought Talmon." "Talmon was acquired by Orbex."'
@@ -71,18 +79,20 @@ class SentencePairJob(Job):
         _report_overlap(pairs, tests, context)
         with context.stage("measure") as progress, threadpool_limits(1):  # the products are small
             measurer, gathered = self._measurer(pairs, context)
-            training = Measured.joined(measurer.in_parts(pairs))
+            training = Measured.joined(measurer.in_parts([*pairs, *decoys_of(pairs)]))
             progress.summary = f"{len(training.columns)} measures"
         with context.stage("fit") as progress, threadpool_limits(1):
             whole = Trial.of(training, np.ones(len(training.columns), bool), folds, self.penalty)
             parts = subsets(training.columns) if self.ablation else ()
             trials = {CLASSIFIER: whole} | {name: Trial.of(training, used, folds, self.penalty) for name, used in parts}
             progress.summary = f"penalty {whole.penalty:g}"
-        baselines = Baselines.fit(training.overlaps, labels_of(pairs))
+        overlaps, labels = training.overlaps[: len(pairs)], labels_of(pairs)
+        baselines = Baselines.fit(overlaps, labels)
         classifier = PairClassifier(measurer, gathered, training.columns, whole.model, baselines, context.registry)
         if context.folder:
             classifier.save(context.folder / CLASSIFIER_FILE)
-        held_out = held_out_baselines(training, folds) | {name: trial.held_out for name, trial in trials.items()}
+        held_out = held_out_baselines(overlaps, labels, folds)
+        held_out |= {name: trial.held_out for name, trial in trials.items()}
         with context.stage("evaluate"):
             classifier.results = {
                 "penalty": whole.penalty,

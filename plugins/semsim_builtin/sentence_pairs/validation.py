@@ -1,5 +1,6 @@
 """Cross-validation: it chooses the penalty, and shows what each feature adds."""
 
+import random
 import zlib
 from collections.abc import Iterator, Sequence
 from typing import Self
@@ -16,6 +17,7 @@ from semsim.sentence_pairs.scores import Baselines, labels_of
 from semsim.sentence_pairs.units import Flags, Floats, Ids
 
 FOLDS = 5
+PAIRS_FOR_A_DECOY = 20
 
 
 def key_of(pair: Pair) -> str:
@@ -35,6 +37,21 @@ def folds_of(pairs: Sequence[Pair]) -> Ids:
     return folds
 
 
+def decoys_of(pairs: Sequence[Pair]) -> list[Pair]:
+    """The starts of unrelated sentences, as further negative pairs.
+
+    Public sets have only long and similar sentences, so "Cat" and "Dog" would pass: they differ in just one word.
+    """
+    rng, ordered = random.Random(0), sorted(pairs)
+    decoys = []
+    for _ in range(1 + len(pairs) // PAIRS_FOR_A_DECOY):
+        one, other = rng.sample(ordered, 2)
+        first, second = one.first.split(), other.second.split()
+        size = rng.randint(1, len(first))
+        decoys.append(Pair(" ".join(first[:size]), " ".join(second[:size]), False))
+    return decoys
+
+
 @attrs.frozen(eq=False)
 class Trial:
     """A model of some of the columns, with the penalty that gave the lowest loss on held-out pairs."""
@@ -47,12 +64,14 @@ class Trial:
 
     @classmethod
     def of(cls, training: Measured, used: Flags, folds: Ids, penalties: Sequence[float]) -> Self:
+        """`folds` are those of the first pairs. The rest are decoys, which are never held out or scored."""
         rows, labels, falling = training.rows[:, used], labels_of(training.pairs), sorted(penalties, reverse=True)
-        log_odds = np.empty((len(falling), len(rows)))
+        log_odds = np.empty((len(falling), len(folds)))
         for held in (folds == fold for fold in range(FOLDS)):
-            models = Logistic.path(rows[~held], labels[~held], falling)
-            log_odds[:, held] = [model.log_odds(rows[held]) for model in models]
-        best = int(np.argmin([log_loss(each, labels) for each in log_odds]))
+            is_fitted = np.pad(~held, (0, len(rows) - len(folds)), constant_values=True)
+            models = Logistic.path(rows[is_fitted], labels[is_fitted], falling)
+            log_odds[:, held] = [model.log_odds(rows[~is_fitted]) for model in models]
+        best = int(np.argmin([log_loss(each, labels[: len(folds)]) for each in log_odds]))
         return cls(used, falling[best], Logistic.fit(rows, labels, falling[best]), log_odds[best])
 
     def log_odds(self, measured: Measured) -> Floats:
@@ -69,10 +88,10 @@ def subsets(columns: Sequence[Column]) -> Iterator[tuple[str, Flags]]:
         yield from ((f"without {name}", groups != name) for name in names)
 
 
-def held_out_baselines(training: Measured, folds: Ids) -> dict[str, Floats]:
-    labels, margins = labels_of(training.pairs), dict[str, Floats]()
+def held_out_baselines(overlaps: Floats, labels: Flags, folds: Ids) -> dict[str, Floats]:
+    margins: dict[str, Floats] = {}
     for held in (folds == fold for fold in range(FOLDS)):
-        baselines = Baselines.fit(training.overlaps[~held], labels[~held])
-        for name, values in baselines.margins(training.overlaps[held]).items():
+        baselines = Baselines.fit(overlaps[~held], labels[~held])
+        for name, values in baselines.margins(overlaps[held]).items():
             margins.setdefault(name, np.empty(len(labels)))[held] = values
     return margins

@@ -17,7 +17,6 @@ from semsim.sentence_pairs.batch import Lexicon, words_of
 from semsim.sentence_pairs.pairs import MOST_CHARACTERS
 from semsim.sentence_pairs.units import GOLDEN, Floats, Ids, hashed
 
-FEWEST_STEMS = 4
 RAREST = 8
 REACH = 8
 """Among the sentences that have the same two stems, each meets this many of the next."""
@@ -39,14 +38,14 @@ class Bags:
     """How many sentences were too short or too long."""
 
     @classmethod
-    def of(cls, sentences: Sentences, lexicon: Lexicon) -> Self:
+    def of(cls, sentences: Sentences, lexicon: Lexicon, min_words: int) -> Self:
         words = [chunk if chunk.isalpha() else max(words_of(chunk), key=len, default="") for chunk in sentences.chunks]
         numbers = Numbering({"": 0})
         ids = numbers.of(lexicon.stems(words))[sentences.ids]
         every = csr_array((ids > 0, ids, sentences.starts.copy()), shape=(len(sentences), len(numbers)))
         every.eliminate_zeros()
         every.sum_duplicates()
-        fit = np.flatnonzero((np.diff(every.indptr) >= FEWEST_STEMS) & (sentences.characters() <= MOST_CHARACTERS))
+        fit = np.flatnonzero((np.diff(every.indptr) >= min_words) & (sentences.characters() <= MOST_CHARACTERS))
         fingerprints = every @ np.random.default_rng(0).integers(1 << 52, size=len(numbers))
         kept = np.sort(fit[np.unique(fingerprints[fit], return_index=True)[1]])
         stems = every[kept]

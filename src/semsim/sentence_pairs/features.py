@@ -34,7 +34,10 @@ class Feature(Pluggable):
 
 
 def columns_of(feature: Feature, batch: Batch, *, symmetric: bool) -> dict[str, Floats]:
-    """A symmetric classifier sees only the lower and the higher of two sentences' values, so order cannot matter."""
+    """A symmetric classifier sees the lower and the higher of two sentences' values, so order cannot matter.
+
+    Any other sees the second sentence's alone: the first may say much more, and still entail it.
+    """
     columns = {}
     for name, measured in feature.measure(batch).items():
         values, count = np.asarray(measured, np.float64), len(batch.pairs)
@@ -45,5 +48,5 @@ def columns_of(feature: Feature, batch: Batch, *, symmetric: bool) -> dict[str, 
         elif symmetric:
             columns |= {f"{name}, lower": np.minimum(*values.T), f"{name}, higher": np.maximum(*values.T)}
         else:
-            columns |= {f"{name}, first": values[:, 0], f"{name}, second": values[:, 1]}
+            columns[name] = values[:, 1]
     return columns

@@ -31,8 +31,9 @@ class Match(NamedTuple):
 @attrs.define(kw_only=True, slots=False)
 class Search(TextInput):
     article: Unit = option("auto", "what makes one article in a file")
-    threshold: float = option(0.5, "the lowest probability kept", at_least=0, at_most=1)
+    threshold: float = option(0.7, "the lowest probability kept", at_least=0, at_most=1)
     min_cosine: float = option(0.4, "how much of their rarer words two sentences must share", at_least=0, at_most=1)
+    min_words: int = option(12, "how many different words a sentence must have", at_least=2)
     min_changes: int = option(4, "how many words must be in only one of the two; fewer make a copy", at_least=1)
     _names: list[str] = attrs.field(factory=list, init=False)
 
@@ -52,11 +53,11 @@ class Search(TextInput):
         if not len(sentences):
             raise SemsimError("the articles have no text")
         with context.stage("candidates") as progress:
-            bags = Bags.of(sentences, classifier.measurer.lexicon)
+            bags = Bags.of(sentences, classifier.measurer.lexicon, self.min_words)
             pairs, _ = candidates(bags, sentences.article, self.min_cosine, self.min_changes)
             repeated = len(sentences) - bags.unfit - len(bags)
             progress.summary = (
-                f"{len(pairs):,} pairs; {bags.unfit:,} sentences too short or long, {repeated:,} repeated"
+                f"{len(pairs):,} pairs; {bags.unfit:,} sentences too short or too long, {repeated:,} repeated"
             )
         matches = []
         with context.stage("classify", len(pairs), "pairs") as progress:

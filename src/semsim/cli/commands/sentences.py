@@ -21,9 +21,6 @@ def _names_or_numbers(_: click.Context, __: click.Parameter, text: str | None) -
 columns_option = click.option(
     "--columns", callback=_names_or_numbers, metavar="FIRST,SECOND,LABEL", help="Names or numbers of the columns."
 )
-threshold_option = click.option(
-    "--threshold", type=click.FloatRange(0, 1), default=0.5, show_default=True, help="The lowest probability for yes."
-)
 
 
 def table_options(command: Callable[..., Any]) -> Callable[..., Any]:
@@ -62,7 +59,7 @@ def compare(run: str, first: str, second: str, explain: bool, plugins: list[str]
 @command.command()
 @click.argument("run")
 @click.argument("file", default="-")
-@threshold_option
+@click.option("--threshold", type=click.FloatRange(0, 1), default=0.5, show_default=True, help="From this on, yes.")
 @columns_option
 @shared.encoding_option
 @table_options
@@ -108,7 +105,8 @@ def evaluate(run: str, files: list[str], as_json: bool, plugins: list[str], **op
     type=click.Choice(["file", "block", "line"]),
     help="What one article is.  [default: each of several text files; else a record, or a block between empty lines]",
 )
-@click.option("--threshold", type=float, metavar="P", help="The lowest probability kept.  [default: 0.5]")
+@click.option("--threshold", type=float, metavar="P", help="The lowest probability kept.  [default: 0.7]")
+@click.option("--min-words", type=int, metavar="N", help="Different words that a sentence must have.  [default: 12]")
 @click.option("--min-changes", type=int, metavar="N", help="Words that must differ; fewer make a copy.  [default: 4]")
 @click.option("--min-cosine", type=float, metavar="C", help="Of the words of a pair worth classifying.  [default: 0.4]")
 @click.option("--reader", metavar="NAME", help="The files' format.  [default: by their start and ending]")
