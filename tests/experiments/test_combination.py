@@ -101,3 +101,24 @@ def test_saved_models(cli, quick, questions, paradigms, tmp_path):
 def test_settings_that_reach_no_part_are_refused(tmp_path):
     with pytest.raises(SemsimError, match="unknown key 'training'"):
         semsim.run({"job": "combination", "parts": [{"saved": tmp_path}] * 2, "training": {"epochs": 1}})
+
+
+@pytest.mark.parametrize("dim", [3, 9, 50])
+def test_centring_and_cutting_match_numpy(dim):
+    words = [f"w{number}" for number in range(5000)]
+    parts = [Model(words, random_model(words, width, width).vectors * np.arange(1, width + 1) + 2) for width in (4, 5)]
+    directions = [np.apply_along_axis(unit, 1, part.vectors) for part in parts]
+    first, second = (np.apply_along_axis(unit, 1, rows - rows.mean(axis=0)) for rows in directions)
+    left, values, _ = np.linalg.svd(np.hstack([2 * first, second]), full_matrices=False)
+    expected = (left * values)[:50, :dim]
+    vectors = combine(parts, weights=[2, 1], centre=True, dim=dim).vectors[:50]
+    assert vectors.shape == expected.shape
+    np.testing.assert_allclose(vectors @ vectors.T, expected @ expected.T, atol=1e-3)
+
+
+def test_an_unseen_word_is_centred_and_cut_like_a_known_one(small, inflected_corpus, tmp_path):
+    parts = [semsim.run("ngram", inflected_corpus, overrides=small | {"training.seed": seed}) for seed in (1, 2)]
+    combine(parts, weights=[1, 0.5], centre=True, dim=5).save(tmp_path / "cut.semsim")
+    model = semsim.load(tmp_path / "cut.semsim")
+    word = model.index_to_key[3]
+    np.testing.assert_allclose(model.composer.vector(word), model[word], atol=1e-5)

@@ -7,6 +7,7 @@ import sys
 from collections import defaultdict
 
 import attrs
+import numba
 import numpy as np
 import pytest
 from hypothesis import given
@@ -19,9 +20,11 @@ from semsim_builtin.trainers.sgd.answers import answers_of, huffman_paths
 from semsim_builtin.trainers.sgd.binding import MOST_LABELS
 from semsim_builtin.trainers.sgd.descent import GROUP
 from semsim_builtin.trainers.sgd.hot_rows import merge
-from semsim_builtin.trainers.sgd.inputs import FULL_STEP_PIECES
 from semsim_builtin.trainers.sgd.noise import draw_noise, noise_of
 from semsim_builtin.trainers.sgd.products import BLOCK
+from semsim_builtin.trainers.sgd.randomness import fraction, random_bits
+from semsim_builtin.trainers.sgd.targets import WindowTargets
+from semsim_builtin.trainers.sgd.trainer import DEFAULT_FULL_STEPS
 
 MODES = [(objective, loss) for objective in ("skipgram", "cbow") for loss in ("negative", "hierarchical")]
 
@@ -43,9 +46,9 @@ class Composed:
             self.vector[placed.columns] += weights[placed.table.name][ids].sum(axis=0)
         self.first = self.vector.copy()
 
-    def hand_back(self):
+    def hand_back(self, full_steps):
         for placed, ids in self.rows:
-            change = (self.vector - self.first)[placed.columns] * min(1, FULL_STEP_PIECES / len(ids))
+            change = (self.vector - self.first)[placed.columns] * min(1, full_steps / len(ids))
             np.add.at(self.weights[placed.table.name], ids, change)
 
 
@@ -55,7 +58,7 @@ class Stream:
     def __init__(self, bench, weights, batch):
         self.step, self.window, self.weights, self.batch = bench.step, bench.training.window, weights, batch
         self.order = getattr(bench.step.examples, "order", "ignored")
-        self.held, self.context = {}, {}
+        self.held, self.context, self.full_steps = {}, {}, DEFAULT_FULL_STEPS[bench.training.objective]
 
     def hidden(self, example):
         examples = self.batch.examples
@@ -87,10 +90,15 @@ class Stream:
 
     def hold(self, positions):
         for at in [at for at in self.held if at not in positions]:
-            self.held.pop(at).hand_back()
+            self.held.pop(at).hand_back(self.full_steps)
         for at in positions:
             if at not in self.held:
                 self.held[at] = Composed(self.step, self.weights, self.batch.examples.words[at])
+
+
+@numba.njit
+def draw(seed, counter):
+    return fraction(random_bits(seed, counter))
 
 
 def offsets(window):
@@ -105,13 +113,16 @@ def window_labels(bench, examples, targets, block, members):
         distance = abs(at - examples.centres[example])
         if not distance or at not in range(examples.firsts[example], examples.stops[example]):
             return 0
-        return (window + 1 - distance) / window if bench.training.loss == "negative" else distance <= examples.radii[at]
+        return (window + 1 - distance) / window
 
     span = range(examples.firsts[members[0]], examples.stops[members[-1]])
     drawn = negatives.rows[negatives.starts[block] :][: negatives.counts[block]]
     labels, predictions = defaultdict(lambda: np.zeros((2, len(members)))), np.zeros(len(members))
     for number, position in enumerate(span):
         shares = np.array([share(example, position) for example in members], float)
+        if shares.any() and shares @ shares < targets.thinning:
+            chance = np.sqrt(shares @ shares / targets.thinning)
+            shares *= (draw(targets.seed, (members[0] + 1 << 32) + int(position)) < chance) / chance
         predictions += shares
         for code in row(targets.answers, position) if shares.any() else []:
             labels[code // 2][code % 2] += shares
@@ -267,11 +278,13 @@ def test_other_processors_match_numpy(lanes, tmp_path):
     assert result.returncode == 0 and "4 passed" in result.stdout, result.stdout
 
 
-def test_the_mean_step_is_the_gradient_of_word2vec(bench, zipf_corpus):
-    """Fading windows, shared negatives and their weights change the noise, not what is optimised."""
+@pytest.mark.parametrize("loss", ["negative", "hierarchical"])
+def test_the_mean_step_is_the_gradient_of_word2vec(bench, zipf_corpus, loss, monkeypatch):
+    """Fading windows, thinning, shared negatives and their weights change the noise, not what is optimised."""
+    monkeypatch.setitem(MOST_LABELS, (WindowTargets, loss), 1e9)
     window, negative, rate = 4, 3, 1e-4
     options = {"model.dim": 8, "training": {"window": window, "negative": negative, "sample": 0, "min_count": 1}}
-    bench = bench("word2vec", zipf_corpus, options)
+    bench = bench("word2vec", zipf_corpus, options | {"training.loss": loss})
     inputs, outputs = bench.copy_of_weights().values()
     pairs = np.zeros((len(inputs), len(outputs)))
     tokens = bench.corpus.tokens[: np.flatnonzero(bench.corpus.tokens < 0)[15]]
@@ -283,6 +296,11 @@ def test_the_mean_step_is_the_gradient_of_word2vec(bench, zipf_corpus):
                     pairs[other, centre] += 1 / window
     noise = bench.vocabulary.counts**0.75 / (bench.vocabulary.counts**0.75).sum()
     negatives = negative * (pairs.sum(axis=1, keepdims=True) - pairs) * noise
+    if loss == "hierarchical":
+        paths, answers = huffman_paths(bench.vocabulary.counts.astype(float)), np.zeros((2, *pairs.shape))
+        for word in range(len(outputs)):
+            answers[row(paths, word) % 2, word, row(paths, word) // 2] = 1
+        negatives, pairs = pairs @ answers
     errors = pairs * expit(-inputs @ outputs.T) - negatives * expit(inputs @ outputs.T)
 
     steps = []
@@ -298,11 +316,11 @@ def test_the_mean_step_is_the_gradient_of_word2vec(bench, zipf_corpus):
 
 def test_cbow_counts_as_many_negatives_as_word2vec(bench, zipf_corpus):
     """The other examples' words stand in for drawn negatives, and weights bring them back to count ** 0.75."""
-    options = {"model.dim": 8, "training": {"objective": "cbow", "negative": 7, "sample": 0.01, "epochs": 40}}
+    options = {"model.dim": 8, "training": {"objective": "cbow", "negative": 7, "sample": 0.01, "epochs": 12}}
     bench = bench("word2vec", zipf_corpus, options)
     found, predicted = np.zeros((2, len(bench.vocabulary)))
-    for chunk in list(bench.schedule)[::8]:
-        chunk = attrs.evolve(chunk, slices=np.array([[at, at + 128] for at in range(0, 1024, 128)]))
+    for chunk in list(bench.schedule)[:: bench.schedule.chunks_an_epoch]:
+        chunk = attrs.evolve(chunk, slices=np.array([[0, len(bench.corpus.tokens)]]))
         batch = bench.train.batches(chunk)
         examples, targets = batch.examples, bench.train.targets(batch, chunk.seed)
         for block in range(len(examples.centres) // BLOCK):

@@ -83,7 +83,8 @@ class Schedule:
         places = np.arange(first, min(first + self.slices_a_chunk, self.slice_count))
         starts = _shuffled(places, self.slice_count, epoch_seed) * SLICE_TOKENS
         slices = np.column_stack([starts, np.minimum(starts + SLICE_TOKENS, self.corpus_length)])
-        rate = self.training.first_rate * max(1 - in_phase / self.chunks_a_phase, LAST_RATE_SHARE)
+        falling = self.chunks_a_phase - self.training.held_epochs * self.chunks_an_epoch
+        rate = self.training.first_rate * min(max((self.chunks_a_phase - in_phase) / falling, LAST_RATE_SHARE), 1)
         return Chunk(phase, epoch, slices, rate, self._seed(phase, epoch, in_epoch), epoch_seed)
 
     def _seed(self, *place: int) -> int:

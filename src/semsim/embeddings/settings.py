@@ -11,6 +11,8 @@ from semsim.protocols import Architecture, Decomposer, Stemmer, Trainer
 from semsim.sources import Source
 
 DEFAULT_RATES = {"skipgram": 0.025, "cbow": 0.05}
+DEFAULT_HOLDS = {"skipgram": 0.0, "cbow": 0.6}
+"""CBOW is slow to leave its start: by then a falling rate would have left little of a short run."""
 
 
 @attrs.frozen(kw_only=True)
@@ -40,6 +42,12 @@ class Training:
         1e-3, "words with a larger share of the text are thinned; 0 keeps all", at_least=0, at_most=1
     )
     rate: float | Literal["auto"] = option("auto", "the first rate; auto is 0.025, or 0.05 for CBOW", above=0)
+    hold: float | Literal["auto"] = option(
+        "auto",
+        "the share of the first epoch before the rate starts to fall; auto is 0, or 0.6 for CBOW",
+        at_least=0,
+        at_most=0.99,
+    )
     min_count: int = option(5, "rarer words are left out", at_least=1)
     max_vocabulary: int | None = option(None, "keep only this many of the most frequent words", at_least=2)
     vocabulary: Source | None = choice(None, "use the words of this vocabulary.tsv, whatever their counts")
@@ -59,6 +67,10 @@ class Training:
     @property
     def first_rate(self) -> float:
         return DEFAULT_RATES[self.objective] if self.rate == "auto" else self.rate
+
+    @property
+    def held_epochs(self) -> float:
+        return DEFAULT_HOLDS[self.objective] if self.hold == "auto" else self.hold
 
     @property
     def thread_count(self) -> int:

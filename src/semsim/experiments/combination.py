@@ -35,6 +35,8 @@ class CombinationJob(Job):
     parts: list[Any] = option(REQUIRED, "each a recipe's name, `{recipe: NAME, KEY: VALUE}` or `{saved: MODEL}`")
     method: Method = option("concat", "how the parts' vectors are put together")
     weights: list[float] | None = option(None, "the length of each part's vector; by default 1")
+    centre: bool = option(False, "take each part's mean direction away first")
+    dim: int | None = option(None, "keep at most this many of the result's main axes", at_least=1)
 
     members: list[tuple[str, VectorJob | Path]] = attrs.field(init=False, factory=list)
     evaluators: list[Evaluator] = attrs.field(init=False, factory=list)
@@ -99,7 +101,9 @@ class CombinationJob(Job):
         rows = [Row(name, [_results(name, part, runs)]) for name, part in self.trained]
         with context.stage("combine") as progress:
             models = [part if isinstance(part, Path) else runs.value(part) for _, part in self.members]
-            model = combine(models, self.method, self.weights, registry=context.registry)
+            model = combine(
+                models, self.method, self.weights, centre=self.centre, dim=self.dim, registry=context.registry
+            )
             progress.summary = f"{len(model):,} words in common, {model.vector_size} dimensions"
         if context.folder:
             with context.stage("save"):

@@ -43,6 +43,7 @@ class BoundStep:
         vocabulary: Vocabulary,
         training: Training,
         negative_weight: float,
+        full_steps: float,
     ) -> None:
         source, predicted = step.examples, [table.pieces for table in step.outputs]
         self.batches = (
@@ -54,7 +55,7 @@ class BoundStep:
             else WindowTargets(predicted, self.batches, training, negative_weight)
         )
         self._tables = dict(weights)  # the addresses below are valid only while these live
-        self._inputs = _inputs(step, weights)
+        self._inputs = _inputs(step, weights, full_steps)
         self._window = training.window
         self._is_joined = isinstance(source, Windows) and source.order == "joined"
         self._place_weights = weights[step.place_weights.name] if step.place_weights else None
@@ -84,12 +85,12 @@ class BoundStep:
             return Tally(*descend(examples, inputs, contexts, outputs, targets, chunk.rate), batch.tokens)
 
 
-def _inputs(step: Step, weights: Weights) -> Inputs:
+def _inputs(step: Step, weights: Weights, full_steps: float) -> Inputs:
     tables = [placed.table for placed in step.inputs]
     rows = [Ragged(table.pieces.starts, _addresses(weights[table.name], table.pieces.ids)) for table in tables]
     columns = np.array([placed.column for placed in step.inputs])
     widths = np.array([table.width for table in tables])
-    return Inputs(interleave(rows), columns, widths, step.width, stride_of(step.width))
+    return Inputs(interleave(rows), columns, widths, step.width, stride_of(step.width), full_steps)
 
 
 def _outputs(stretches: list[Matrix], most_labels: float) -> Outputs:

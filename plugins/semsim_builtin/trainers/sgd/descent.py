@@ -135,8 +135,12 @@ def _train_block(work: _Work, contexts: Contexts | None, first: int, start: int,
         for pair in range(first_pair, last_pair):
             coming = first + BLOCK + pair % BLOCK
             if coming < len(examples.centres):
-                position = examples.centres[coming] if contexts is None else examples.stops[coming] - 1
-                fetch_inputs(work.inputs, position, pair // BLOCK, max(pairs // BLOCK, 1))
+                turn, turns = pair // BLOCK, max(pairs // BLOCK, 1)
+                if contexts is None:
+                    fetch_inputs(work.inputs, examples.centres[coming], turn, turns)
+                else:  # the words that will enter and leave the ring
+                    fetch_inputs(work.inputs, examples.stops[coming] - 1, turn, turns)
+                    fetch_inputs(work.inputs, max(examples.firsts[coming] - 1, 0), turn, turns)
             score_pair(
                 hidden, stride, dim, work.addresses[start + 2 * pair :], errors[2 * (pair - first_pair) * SLOTS :]
             )

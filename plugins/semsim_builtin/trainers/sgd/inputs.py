@@ -10,9 +10,6 @@ from semsim_builtin.trainers.sgd.rows import clear, fetch_row, gather, scatter
 
 Array = NDArray[Any]
 
-FULL_STEP_PIECES = 6
-"""A sum of k pieces moves k times as far as each. Beyond this many, they share the step of this many."""
-
 
 class Inputs(NamedTuple):
     rows: Ragged
@@ -21,6 +18,8 @@ class Inputs(NamedTuple):
     widths: Array
     dim: int
     stride: int
+    full_steps: float
+    """A sum of k pieces moves k times as far as each. Beyond this many, they share the step of this many."""
 
 
 @helper
@@ -36,7 +35,7 @@ def compose(inputs: Inputs, position: int, vector: Array, before: Array) -> None
 def hand_back(inputs: Inputs, position: int, vector: Array, before: Array) -> None:
     for table in range(len(inputs.columns)):
         start, count = _rows_of(inputs, position, table)
-        column, step = inputs.columns[table], FULL_STEP_PIECES / max(count, FULL_STEP_PIECES)
+        column, step = inputs.columns[table], inputs.full_steps / max(count, inputs.full_steps)
         scatter(vector[column:], before[column:], inputs.widths[table], inputs.rows.values[start:], count, step)
 
 

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 from semsim.compiling import helper
 from semsim_builtin.trainers.sgd.products import BLOCK, SLOTS, add_slots, clear_slots, count_negative, mark_slot
 from semsim_builtin.trainers.sgd.ragged import Ragged
+from semsim_builtin.trainers.sgd.randomness import fraction, random_bits
 from semsim_builtin.trainers.sgd.windows import Examples
 
 Array = NDArray[Any]
@@ -33,8 +34,10 @@ class Targets(NamedTuple):
     """From the centre to each place that has output rows of its own. If there is none, the whole window shares them."""
     answers_are_negatives: bool
     """Whether the word that one example predicts at a place is a negative for the block's other examples."""
-    fading_window: int
-    """If not 0, a word counts by its chance to be in a window of up to this radius, and no radius is drawn."""
+    window: int
+    thinning: float
+    """Skip-gram keeps a word in a block with the chance √(Σ shares² / `thinning`), or always if this is 0."""
+    seed: int
     most_rows: int
     """That one block can ask about."""
 
@@ -89,7 +92,7 @@ def _list_window(labels: Labels, start: int, examples: Examples, first: int, tar
     clear_slots(labels.predictions)
     for number in range(count):
         position = examples.firsts[first] + number
-        if _fill_shares(labels.shares, examples, first, last, position, targets.fading_window):
+        if _fill_shares(labels.shares, examples, first, last, position, targets):
             add_slots(labels.predictions, labels.shares)
             for at in range(answers.starts[position], answers.starts[position + 1]):
                 spot, end = _spot(labels, start, end, answers.values[at] >> 1)
@@ -138,19 +141,24 @@ def _count_negatives(labels: Labels, rows: Array, count: int, negatives: Negativ
 
 
 @helper
-def _fill_shares(shares: Array, examples: Examples, first: int, last: int, position: int, fading_window: int) -> bool:
-    """How much each example predicts the word at `position`. False if none does."""
-    radius = fading_window or examples.radii[position]
-    slope = np.float32(1) / np.float32(fading_window or 1)
-    total = np.float32(0)
+def _fill_shares(shares: Array, examples: Examples, first: int, last: int, position: int, targets: Targets) -> bool:
+    """How much each example predicts the word at `position`: its chance to be inside a random radius.
+
+    False if none does, or if the word is thinned out. Those that stay weigh more in return.
+    """
+    slope, squares = np.float32(1) / np.float32(targets.window), np.float32(0)
     for i in range(BLOCK):
         example = np.uint64(min(first + i, last))
         distance = abs(position - examples.centres[example])
         is_near = (examples.firsts[example] <= position) & (position < examples.stops[example]) & (distance > 0)
-        share = min(np.float32(max(radius + 1 - distance, 0) * is_near) * slope, np.float32(1))
-        shares[i] = share if first + i <= last else np.float32(0)
-        total += shares[i]
-    return bool(total > 0)
+        shares[i] = np.float32((targets.window + 1 - distance) * (is_near & (first + i <= last))) * slope
+        squares += shares[i] * shares[i]
+    if squares >= targets.thinning:
+        return bool(squares > 0)
+    chance = np.sqrt(squares / np.float32(targets.thinning))
+    for i in range(BLOCK):
+        shares[i] /= chance
+    return bool(fraction(random_bits(targets.seed, (first + 1 << 32) + position)) < chance)
 
 
 @helper

@@ -1,5 +1,6 @@
 """Gathers what a chunk's examples predict: their words' answers, and negatives."""
 
+import math
 from collections.abc import Sequence
 from typing import Any
 
@@ -17,6 +18,8 @@ from semsim_builtin.trainers.sgd.ragged import take_rows
 
 Array = NDArray[Any]
 
+PATH_CHANCE = 0.63
+"""That a block trains a word in its midst, where each word costs a whole path. Farther words have less."""
 FEWEST_DRAWS = 2
 """However many negatives are free. Rare rows, which are seldom predicted, would else need huge weights."""
 
@@ -33,15 +36,24 @@ class WindowTargets:
         self._wanted = 0 if hierarchical else training.negative * len(outputs)
         self._window = training.window
         self._weight = weight
-        # A fading window has less noise and more rows. That pays where a word is one row, and not a whole path.
-        self._fading_window = 0 if hierarchical else training.window
+        shares = np.maximum(training.window + 1 - abs(np.arange(BLOCK) - BLOCK // 2), 0) / training.window
+        self._thinning = float((np.delete(shares, BLOCK // 2) ** 2).sum() / PATH_CHANCE**2) if hierarchical else 0.0
 
     def __call__(self, batch: Batch, seed: int) -> Targets:
         examples, answers = batch.examples, take_rows(self._answers, batch.outputs, 1)
         blocks = np.arange(0, len(examples.centres), BLOCK)
         negatives = self._negatives(np.maximum.reduceat(examples.stops - examples.firsts - 1, blocks), seed)
         rows = answers.starts[np.maximum.reduceat(examples.stops, blocks)] - answers.starts[examples.firsts[blocks]]
-        return Targets(answers, negatives, blocks[:0], False, self._fading_window, int((rows + negatives.counts).max()))
+        return Targets(
+            answers,
+            negatives,
+            blocks[:0],
+            False,
+            self._window,
+            self._thinning,
+            seed,
+            int((rows + negatives.counts).max()),
+        )
 
     def _negatives(self, context_sizes: Array, seed: int) -> Negatives:
         """Enough for each block that none counts more than `weight` times, on average, for one example."""
@@ -63,7 +75,7 @@ class PlaceTargets:
         # Words from distant windows are a fair sample of the text, and their rows are multiplied anyway.
         self._has_free = isinstance(batches, WindowBatches)
         free = (BLOCK - 1) * np.average(sizes, weights=batches.counts * batches.keep + 1e-9) if self._has_free else 0
-        draws = max(int(wanted - free) // 2 * 2, FEWEST_DRAWS)  # rows are scored in pairs
+        draws = max(2 * math.ceil(round(wanted - free) / 2), FEWEST_DRAWS)  # rows are scored in pairs
         self._noise = noise_of(outputs, batches.counts, batches.keep, free / (free + draws))
         self._draws = 0 if hierarchical else draws
         self._scale = wanted / (free + draws)
@@ -76,5 +88,12 @@ class PlaceTargets:
             rows, self._noise.weights, np.arange(lists) * self._draws, counts, np.full(lists, self._scale)
         )
         return Targets(
-            take_rows(self._answers, batch.outputs, 1), negatives, self._offsets, self._has_free, 0, self._most_rows
+            take_rows(self._answers, batch.outputs, 1),
+            negatives,
+            self._offsets,
+            self._has_free,
+            0,
+            0.0,
+            seed,
+            self._most_rows,
         )

@@ -1,4 +1,5 @@
 from collections.abc import Callable
+from typing import Literal
 
 import attrs
 
@@ -12,6 +13,7 @@ from semsim.errors import SemsimError
 from semsim.options import option
 from semsim.protocols import Trainer
 
+DEFAULT_FULL_STEPS = {"skipgram": 6, "cbow": 2}
 OBJECTIVES = {"weighted": "cbow", "joined": "cbow", "predicted": "skipgram"}
 
 
@@ -21,6 +23,9 @@ class Sgd(Trainer):
 
     negative_weight: float = option(
         2.0, "how many of a word's negatives one draw stands for; more is faster and noisier", at_least=1, at_most=4
+    )
+    full_steps: float | Literal["auto"] = option(
+        "auto", "a word with more pieces shares this many steps among them; auto is 6, or 2 for CBOW", at_least=1
     )
 
     def check(self, plan: Plan, training: Training) -> None:
@@ -43,4 +48,5 @@ class Sgd(Trainer):
     ) -> Callable[[Chunk], Tally]:
         from semsim_builtin.trainers.sgd.binding import BoundStep  # imports numba
 
-        return BoundStep(step, weights, corpus, vocabulary, training, self.negative_weight)
+        full_steps = float(DEFAULT_FULL_STEPS[training.objective] if self.full_steps == "auto" else self.full_steps)
+        return BoundStep(step, weights, corpus, vocabulary, training, self.negative_weight, full_steps)

@@ -53,9 +53,9 @@ def draw_windows(tokens: Array, slices: Array, sampling: Sampling, window: int, 
     length = 0
     for number in range(len(slices)):
         length += slices[number, 1] - slices[number, 0]
-    words = np.empty(length + 2 * window * len(slices), np.int32)
+    words = np.empty(length + 2 * window * len(slices) + 1, np.int32)
     radii = np.empty(len(words), np.int32)
-    centres, firsts, stops = np.empty(length, np.int32), np.empty(length, np.int32), np.empty(length, np.int32)
+    centres, firsts, stops = np.empty(length + 1, np.int32), np.empty(length, np.int32), np.empty(length, np.int32)
     size = count = passed = 0
     for number in range(len(slices)):
         start, stop = slices[number, 0], slices[number, 1]
@@ -69,15 +69,15 @@ def draw_windows(tokens: Array, slices: Array, sampling: Sampling, window: int, 
                     stops[example] = min(size, centres[example] + window + 1)
                 line_start, line_examples = size, count
                 continue
-            is_inside = start <= at < stop
-            passed += is_inside and sampling.places[tokens[at]] >= 0
-            if _is_kept(tokens, at, sampling, seed):
-                words[size] = sampling.places[tokens[at]]
-                radii[size] = 1 + below(random_bits(seed, at), window)
-                if is_inside:
-                    centres[count] = size
-                    count += 1
-                size += 1
+            is_inside = (start <= at) & (at < stop)
+            passed += is_inside & (sampling.places[tokens[at]] >= 0)
+            # Every token is written, and only a kept one stays: a branch would be mispredicted, and stall the reads.
+            is_kept = _is_kept(tokens, at, sampling, seed)
+            words[size] = sampling.places[tokens[at]]
+            radii[size] = 1 + below(random_bits(seed, at), window)
+            centres[count] = size
+            count += is_kept & is_inside
+            size += is_kept
     return Examples(words[:size], radii[:size], centres[:count], firsts[:count], stops[:count]), passed
 
 

@@ -10,6 +10,8 @@ from semsim.cli.arguments import plugin_option, registry_with
 @click.option("--out", type=click.Path(path_type=Path), metavar="DIR", help="[default: runs/combined]")
 @click.option("--method", type=click.Choice(["concat", "sum"]), default="concat", show_default=True)
 @click.option("--weight", "weights", type=float, multiple=True, help="One for each model, in order.  [default: 1]")
+@click.option("--centre", is_flag=True, help="Take each model's mean direction away first.")
+@click.option("--dim", type=click.IntRange(min=1), metavar="N", help="Keep at most N of the result's main axes.")
 @click.option("--analogy", multiple=True, metavar="FILE", help="Score on these analogy questions.")
 @click.option("--similarity", multiple=True, metavar="FILE", help="Score on these word pairs.")
 @click.option("--overwrite", is_flag=True, help="Replace the run that is in the folder.")
@@ -19,6 +21,8 @@ def command(
     out: Path | None,
     method: str,
     weights: list[float],
+    centre: bool,
+    dim: int | None,
     analogy: list[str],
     similarity: list[str],
     overwrite: bool,
@@ -37,6 +41,8 @@ def command(
         "parts": [{"saved": model} for model in models],
         "method": method,
         "weights": list(weights) or None,
+        "centre": centre,
+        "dim": dim,
         "evaluate": [{"analogy": path} for path in analogy] + [{"similarity": path} for path in similarity],
     }
     folder = RunFolder(out) if out else RunFolder.for_recipe("combined", resume=False, overwrite=overwrite)
