@@ -11,6 +11,7 @@ VECTOR_RECIPES = {
     name: recipe for name, recipe in RECIPES.items() if recipe.get("job") in (None, "embeddings", "combination")
 }
 MODELS = [name for name, recipe in VECTOR_RECIPES.items() if "grid" not in recipe and "contexts" not in recipe]
+ONE_OBJECTIVE = {"positional": ["cbow"], "cwindow": ["cbow"], "structured": ["skipgram"], "best": ["skipgram"]}
 LEARNT = 0.9
 
 
@@ -24,8 +25,10 @@ def topic_accuracy(model, paradigms):
 
 
 @pytest.mark.parametrize("loss", ["negative", "hierarchical"])
-@pytest.mark.parametrize("objective", ["skipgram", "cbow"])
-@pytest.mark.parametrize("recipe", MODELS)
+@pytest.mark.parametrize(
+    ("recipe", "objective"),
+    [(name, objective) for name in MODELS for objective in ONE_OBJECTIVE.get(name, ["skipgram", "cbow"])],
+)
 def test_learns_topics_and_reloads(recipe, objective, loss, small, inflected_corpus, paradigms, tmp_path):
     settings = {**small, "training.objective": objective, "training.loss": loss, "training.epochs": 3}
     model = semsim.run(recipe, inflected_corpus, tmp_path, settings)

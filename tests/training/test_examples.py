@@ -71,6 +71,12 @@ def test_an_epoch_covers_the_corpus_once(length, seed, window):
     assert starts.tolist() == [0, *stops[:-1]] and stops[-1] == length
 
 
+def test_cbow_holds_its_first_rate_for_a_part_of_one_epoch():
+    schedule = Schedule(100_000, 1, build(Training, {"epochs": 2, "objective": "cbow", "hold": 0.5}, installed()))
+    epochs = np.arange(len(schedule)) / schedule.chunks_an_epoch
+    assert [chunk.rate for chunk in schedule] == pytest.approx(np.interp(epochs, [0.5, 2], [0.05, 0]))
+
+
 def test_the_rate_falls_linearly_and_restarts_with_each_phase():
     schedule = Schedule(100_000, 2, build(Training, {"epochs": 3, "rate": 0.1}, installed()))
     falling = np.linspace(0.1, 0, len(schedule) // 2, endpoint=False)
