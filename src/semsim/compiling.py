@@ -1,9 +1,12 @@
-"""How semsim compiles with numba. Importing this module imports numba, which takes half a second."""
+"""How semsim compiles with numba. Importing this module imports numba, which takes a quarter of a second."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any, TypeVar
 
 import numba
+from numba.core.caching import FunctionCache
+from numba.core.runtime import rtsys
 
 from semsim.cache import code_digest
 
@@ -13,14 +16,23 @@ F = TypeVar("F", bound=Callable[..., Any])
 OPTIONS = {"nogil": True, "error_model": "numpy", "fastmath": {"contract", "reassoc", "arcp", "nsz"}}
 
 
+class _QuickCache(FunctionCache):  # type: ignore[misc]
+    """What `cache=True` sets up, except that it loads machine code without importing the compiler and scipy first."""
+
+    def load_overload(self, signature: Any, context: Any) -> Any:
+        rtsys.initialize(context)
+        with self._guard_against_spurious_io_errors():
+            return self._load_overload(signature, context)
+
+
 def kernel(function: F) -> F:
     """Compile a function that Python calls, and keep the machine code on disk."""
     # numba names its cache after the function, and would miss an edit to a helper in another file.
     function.__qualname__ += f"_{code_digest(function)[:8]}"
-    try:
-        return numba.njit(cache=True, **OPTIONS)(function)
-    except RuntimeError:  # no folder is writable
-        return numba.njit(**OPTIONS)(function)
+    compiled = numba.njit(**OPTIONS)(function)
+    with suppress(RuntimeError):  # no folder is writable
+        compiled._cache = _QuickCache(function)
+    return compiled
 
 
 def helper(function: F) -> F:
