@@ -17,6 +17,10 @@ def normalize(text: str) -> str:
     return text if text.isascii() else unicodedata.normalize("NFC", INVISIBLE.sub("", text))
 
 
+def utf8(text: str) -> bytes:
+    return text.encode(errors="ignore")  # only a lone surrogate cannot be encoded
+
+
 def printable(text: str) -> str:
     """Spell out the characters that would command a terminal."""
     return CONTROLS.sub(lambda match: ascii(match[0])[1:-1], text)

@@ -6,6 +6,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, ClassVar
 
+from semsim.characters import utf8
 from semsim.options import Pluggable
 
 if TYPE_CHECKING:
@@ -58,6 +59,10 @@ class Reader(Pluggable):
     @abstractmethod
     def read(self, file: TextFile) -> Iterator[str]:
         """Pieces of any size. Joined, they have a sentence or paragraph a line; an empty line ends a document."""
+
+    def read_utf8(self, file: TextFile) -> Iterator[bytes]:
+        """The same in UTF-8. Override this where the bytes can be had without encoding them."""
+        return map(utf8, self.read(file))
 
 
 class Tokenizer(Pluggable):

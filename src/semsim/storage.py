@@ -20,6 +20,9 @@ from semsim.errors import SemsimError
 State = dict[str, Any]
 """JSON data in which any value may be a numpy array."""
 
+PackedStrings = NDArray[np.uint8]
+"""Many strings as one array of UTF-8 lines, which loads far faster than JSON."""
+
 DTYPES = {
     "BOOL": "?", "U8": "u1", "I8": "i1", "U16": "<u2", "I16": "<i2", "U32": "<u4", "I32": "<i4",
     "U64": "<u8", "I64": "<i8", "F16": "<f2", "F32": "<f4", "F64": "<f8",
@@ -93,8 +96,7 @@ class StoredFormat:
             raise SemsimError(f"{path} is damaged, or is not a semsim {self.name} ({error})") from error
 
 
-def pack_strings(strings: Sequence[str]) -> NDArray[np.uint8]:
-    """Many strings as one array of UTF-8 lines, which loads far faster than JSON."""
+def pack_strings(strings: Sequence[str]) -> PackedStrings:
     packed = "\n".join([*strings, ""]).encode()
     if packed.count(b"\n") != len(strings):
         broken = next(string for string in strings if "\n" in string)
@@ -102,7 +104,7 @@ def pack_strings(strings: Sequence[str]) -> NDArray[np.uint8]:
     return np.frombuffer(packed, np.uint8)
 
 
-def unpack_strings(packed: NDArray[np.uint8]) -> list[str]:
+def unpack_strings(packed: PackedStrings) -> list[str]:
     return str(packed.data, "utf-8").split("\n")[:-1]
 
 

@@ -14,9 +14,11 @@ import attrs
 from xopen import xopen
 
 from semsim.bzip2 import unpacked_ahead
+from semsim.characters import utf8
 from semsim.errors import SemsimError
 
-BLOCK_BYTES = 1 << 21
+BLOCK_BYTES = 1 << 18
+"""A block is decoded while it is still in the cache, and other threads do not wait long for that."""
 HEAD_BYTES = 1 << 12
 MAX_LINE_CHARACTERS = 64_000_000
 BYTE_ORDER_MARK = "\ufeff"
@@ -82,7 +84,7 @@ class TextFile:
         return io.StringIO(text.removeprefix(BYTE_ORDER_MARK), newline=None).read()
 
     def byte_blocks(self) -> Iterator[bytes]:
-        """The decompressed bytes, in pieces of up to a few megabytes."""
+        """The decompressed bytes, in pieces of up to BLOCK_BYTES."""
         with self.open_bytes() as stream, self.reading():
             assert self._raw
             if self.path.suffix == ".bz2" and not self.is_stream:
@@ -94,22 +96,15 @@ class TextFile:
                 raise OSError("the compressed data is damaged")
 
     def blocks(self) -> Iterator[str]:
-        """The text in pieces of a few megabytes, which may end anywhere."""
-        decoder = codecs.getincrementaldecoder(self.encoding)()
-        newlines = io.IncrementalNewlineDecoder(None, translate=True)
-        line = 1
-        for number, data in enumerate(chain(self.byte_blocks(), [b""])):
-            try:
-                text = newlines.decode(decoder.decode(data, final=not data), final=not data)
-            except UnicodeDecodeError as error:
-                before = newlines.decode(error.object[: error.start].decode(error.encoding, "replace"), final=True)
-                raise self._not_text(line + before.partition("\0")[0].count("\n")) from error
-            except UnicodeError as error:
-                raise self._not_text(line) from error
-            if "\0" in text:
-                raise self._not_text(line + text.partition("\0")[0].count("\n"))
-            line += text.count("\n")
-            yield text if number else text.removeprefix(BYTE_ORDER_MARK)
+        """The text in pieces, which may end anywhere."""
+        return (text for text, _ in self._decoded())
+
+    def utf8_blocks(self) -> Iterator[bytes]:
+        """`blocks` in UTF-8. Most files hold just that, which saves encoding the text again."""
+        is_verbatim = codecs.lookup(self.encoding).name == "utf-8"
+        for text, stored in self._decoded():
+            is_verbatim = is_verbatim and b"\r" not in stored
+            yield stored if is_verbatim and not stored.startswith(codecs.BOM_UTF8) else utf8(text)
 
     def lines(self) -> Iterator[str]:
         """The lines, without their endings."""
@@ -130,6 +125,30 @@ class TextFile:
 
     def read(self) -> str:
         return "".join(self.blocks())
+
+    def _decoded(self) -> Iterator[tuple[str, bytes]]:
+        """Each piece of text, and the bytes that it came from."""
+        decoder = codecs.getincrementaldecoder(self.encoding)()
+        newlines = io.IncrementalNewlineDecoder(None, translate=True)
+        line = 1
+        for number, data in enumerate(chain(self.byte_blocks(), [b""])):
+            stored = decoder.getstate()[0] + data
+            try:
+                text = decoder.decode(data, final=not data)
+            except UnicodeDecodeError as error:
+                before = newlines.decode(error.object[: error.start].decode(error.encoding, "replace"), final=True)
+                raise self._not_text(line + before.partition("\0")[0].count("\n")) from error
+            except UnicodeError as error:
+                raise self._not_text(line) from error
+            if "\r" in text or newlines.getstate()[1]:  # it is slow to find nothing to do
+                text = newlines.decode(text, final=not data)
+            if b"\0" in stored and "\0" in text:
+                raise self._not_text(line + text.partition("\0")[0].count("\n"))
+            line += text.count("\n")
+            yield (
+                text if number else text.removeprefix(BYTE_ORDER_MARK),
+                stored[: len(stored) - len(decoder.getstate()[0])],
+            )
 
     def _not_text(self, line: int) -> SemsimError:
         return SemsimError(f"{self}, line {line}: this is not {self.encoding} text. {self.remedy}")

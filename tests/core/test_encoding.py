@@ -1,4 +1,6 @@
 import os
+import subprocess
+import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
 
@@ -12,10 +14,12 @@ from semsim.cache import cached, clear
 from semsim.context import Context
 from semsim.corpus import encoder
 from semsim.corpus.encoded import DOCUMENT_END, LINE_END
+from semsim.corpus.interning import Interner
 from semsim.protocols import Tokenizer
 from semsim.recipes.building import build
 from semsim.registry import installed
 from semsim.runner import build_job
+from semsim.storage import unpack_strings
 
 MARKS = {LINE_END: "\n", DOCUMENT_END: "\n\n"}
 
@@ -30,8 +34,8 @@ class Pairs(Tokenizer):
 
 def encode(tokenizer, pieces):
     encoding = encoder.Encoder(tokenizer)
-    ids = np.concatenate(list(encoding.encode(pieces)))
-    words = encoding.words()
+    ids = np.concatenate(list(encoding.encode(map(str.encode, pieces))))
+    words = unpack_strings(encoding.words())
     return [MARKS.get(token) or words[token] for token in ids.tolist()]
 
 
@@ -51,7 +55,7 @@ def encode_plainly(tokenizer, text):
 def test_the_encoder_equals_tokenizing_line_by_line(name, pieces, block):
     tokenizer = Pairs() if name == "pairs" else build(Tokenizer, name, installed())
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(encoder, "BLOCK_CHARACTERS", block)
+        patch.setattr(encoder, "BLOCK_BYTES", block)
         patch.setattr(encoder, "MAX_REMEMBERED_RUNS", 5)
         assert encode(tokenizer, pieces) == encode_plainly(tokenizer, "".join(pieces))
 
@@ -59,6 +63,24 @@ def test_the_encoder_equals_tokenizing_line_by_line(name, pieces, block):
 def test_many_distinct_words_keep_their_ids():
     words = [f"w{number * 7919 % 200_003}" for number in range(300_000)]
     assert encode(build(Tokenizer, "partial", installed()), [" ".join(words)])[:-1] == words
+
+
+@given(
+    st.lists(
+        st.builds(str.__add__, st.sampled_from(["", "abcdefg", "abcdefghijk", "a" * 22]), st.text("až!", max_size=3))
+    )
+)
+def test_strings_that_differ_only_at_the_end_get_ids_of_their_own(strings):
+    strings = [string for string in strings if string]
+    distinct, interner = list(dict.fromkeys(strings)), Interner()
+    assert interner.intern(" ".join(strings).encode()).tolist() == list(map(distinct.index, strings))
+    assert unpack_strings(interner.strings()) == distinct
+
+
+def test_kernels_load_from_disk_without_the_compiler():
+    code = "import sys; from semsim.corpus.interning import Interner; Interner().intern(b'a'); print(*sys.modules)"
+    _, modules = (subprocess.check_output([sys.executable, "-c", code], text=True).split() for _ in range(2))
+    assert "numba" in modules and "scipy.linalg" not in modules
 
 
 def prepared(path):
@@ -72,6 +94,11 @@ def test_an_edit_that_keeps_size_and_time_misses_the_cache(tmp_path):
     path.write_text("jedna tri")
     os.utime(path, ns=(status.st_atime_ns, status.st_mtime_ns))
     assert prepared(path).words == ["jedna", "tri"]
+
+
+def test_some_words_are_spelt_out_in_the_order_asked(tmp_path):
+    (path := tmp_path / "corpus.txt").write_text("nula jedna dvě tři", encoding="utf-8")
+    assert prepared(path).words_at(np.array([3, 0, 2])) == ["tři", "nula", "dvě"]
 
 
 def test_a_corpus_is_encoded_once(tmp_path, monkeypatch):

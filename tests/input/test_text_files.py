@@ -138,3 +138,12 @@ def test_an_endless_line_is_refused(save, monkeypatch):
     monkeypatch.setattr(textfiles, "BLOCK_BYTES", 16)
     with pytest.raises(SemsimError, match="line 3: a line may have 50 characters"):
         list(TextFile(save("a.txt", "a\n" + "b" * 50 + "\n" + "c" * 51)).lines())
+
+
+@given(st.text("až€\n\r\ufeff", max_size=20), st.sampled_from(["utf-8", "utf-8-sig", "utf-16"]), st.integers(4, 9))
+def test_utf8_blocks_hold_the_text_of_the_blocks(tmp_path_factory, text, encoding, block):
+    (path := tmp_path_factory.getbasetemp() / "blocks.txt").write_bytes(text.encode(encoding))
+    file = TextFile(path, encoding)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(textfiles, "BLOCK_BYTES", block)
+        assert [piece.decode() for piece in file.utf8_blocks()] == list(file.blocks())

@@ -1,3 +1,4 @@
+import functools
 import sys
 import unicodedata
 
@@ -6,7 +7,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from semsim.characters import INVISIBLE, printable
-from semsim_builtin.tokenizers.characterwise import Complete, Partial, Whitespace
+from semsim_builtin.tokenizers import table
+from semsim_builtin.tokenizers.characterwise import LONG_TEXT, Complete, Partial, Whitespace
 
 TOKENIZERS = [Partial(), Complete(), Whitespace()]
 TEXTS = st.text(st.sampled_from("aŘΣİe\u030c\u0301 \n.„$_\xa0\xad\u200b\x85") | st.characters(codec="utf-8"))
@@ -27,6 +29,28 @@ def test_tokens_do_not_depend_on_spelling_or_context(tokenizer, text):
     assert tokenizer.tokenize(" ".join(tokens)) == tokens
     assert [token for run in text.split(" ") for token in tokenizer.tokenize(run)] == tokens
     assert tokenizer.separate(text).count("\n") == text.count("\n")
+
+
+@pytest.mark.parametrize("tokenizer", [*TOKENIZERS, Partial(lowercase=False), Whitespace(lowercase=True)], ids=repr)
+@given(TEXTS, TEXTS)
+def test_long_text_is_separated_as_its_lines_are(tokenizer, first, last):
+    text = first + "\n„Žluťoučký KŮŇ,“ 3$" * LONG_TEXT + last
+    separate = functools.cache(tokenizer.separate)
+    assert tokenizer.separate(text) == "\n".join(map(separate, text.split("\n")))
+
+
+def test_every_character_is_looked_up_right():
+    lines = [f"Aa{chr(code)}aaa {chr(code)}" for code in range(0x10100)]
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(table, "CHARACTERS_FOR_A_DEPENDENT", 0)
+        assert Partial().separate("\n".join(lines)).split("\n") == "\n".join(map(Partial().separate, lines)).split("\n")
+
+
+def test_whatever_composes_with_the_character_before_it_is_not_looked_up_alone():
+    for character in map(chr, range(0x10000)):
+        parts = unicodedata.normalize("NFD", character)
+        if unicodedata.normalize("NFC", parts) == character:
+            assert all(map(table.depends_on_neighbours, parts[1:])), character
 
 
 def test_every_format_character_is_invisible():

@@ -4,8 +4,6 @@ import attrs
 
 from semsim.protocols import Reader
 from semsim.textfiles import TextFile
-from semsim.xml_files import children
-from semsim_builtin.readers.wikitext import paragraphs
 
 ARTICLES = "0"
 FILES_AND_CATEGORIES = ("6", "14")
@@ -20,6 +18,10 @@ class MediaWiki(Reader):
         return file.head.lstrip().startswith("<") and "<mediawiki" in file.head
 
     def read(self, file: TextFile) -> Iterator[str]:
+        # Imported late, because every run loads every reader to ask whether it recognises the files.
+        from semsim.xml_files import children
+        from semsim_builtin.readers.wikitext import paragraphs
+
         namespaces: dict[str, str] = {}
         hidden: set[str] = set()
         for element in children(file, "mediawiki"):

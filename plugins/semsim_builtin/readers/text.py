@@ -12,3 +12,6 @@ class PlainText(Reader):
 
     def read(self, file: TextFile) -> Iterator[str]:
         return file.blocks()
+
+    def read_utf8(self, file: TextFile) -> Iterator[bytes]:
+        return file.utf8_blocks()

@@ -2,6 +2,7 @@
 
 import unicodedata
 from collections.abc import Callable
+from functools import cache
 from typing import ClassVar
 
 import attrs
@@ -9,8 +10,11 @@ import attrs
 from semsim.characters import normalize
 from semsim.options import option
 from semsim.protocols import Tokenizer
+from semsim_builtin.tokenizers.table import CharacterTable
 
 UNUSUAL_PUNCTUATION = "*#@&\\{}§¶†‡•·"
+LONG_TEXT = 4000
+"""From this many characters on, numpy makes up for the cost of calling it."""
 
 
 class _Rewrites(dict[int, str]):
@@ -46,8 +50,16 @@ class _Characterwise(Tokenizer):
     lowercase: bool = option(True, "turn capitals into small letters")
 
     def separate(self, text: str) -> str:
+        return _table(self).rewrite(text) if len(text) >= LONG_TEXT else self._rewrite(text)
+
+    def _rewrite(self, text: str) -> str:
         text = normalize(text).translate(self.rewrites)
         return unicodedata.normalize("NFC", text.lower()) if self.lowercase else text
+
+
+@cache
+def _table(tokenizer: _Characterwise) -> CharacterTable:
+    return CharacterTable(tokenizer._rewrite)
 
 
 class Partial(_Characterwise):

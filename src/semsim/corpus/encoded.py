@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from semsim.errors import SemsimError
-from semsim.storage import StoredFormat, pack_strings, unpack_strings
+from semsim.storage import PackedStrings, StoredFormat, pack_strings, unpack_strings
 
 LINE_END = -1
 DOCUMENT_END = -2
@@ -19,6 +19,7 @@ DOCUMENT_END = -2
 
 INDEX = StoredFormat("corpus index", 1)
 BLOCK_TOKENS = 1 << 20
+LINE_FEED = ord("\n")
 
 
 class EncodedCorpus:
@@ -41,6 +42,14 @@ class EncodedCorpus:
     @cached_property
     def words(self) -> list[str]:
         return unpack_strings(self._packed_words)
+
+    def words_at(self, ids: NDArray[np.intp]) -> list[str]:
+        """The `words` with these distinct ids, without spelling out all the others."""
+        is_wanted = np.zeros(len(self.counts), np.bool_)
+        is_wanted[ids] = True
+        lengths = np.diff(np.flatnonzero(self._packed_words == LINE_FEED), prepend=-1)
+        wanted = np.array(unpack_strings(self._packed_words[is_wanted.repeat(lengths)]), object)
+        return wanted[is_wanted.cumsum()[ids] - 1].tolist()
 
     @property
     def token_count(self) -> int:
@@ -75,7 +84,7 @@ class EncodedCorpus:
 def write_corpus(
     folder: Path,
     blocks: Iterable[NDArray[np.int32]],
-    words: Callable[[], Sequence[str]],
+    words: Callable[[], Sequence[str] | PackedStrings],
     counts: NDArray[np.int64] | None = None,
 ) -> None:
     """Store `blocks` of ids for `EncodedCorpus(folder)`. `words` is asked once the blocks have run out.
@@ -97,10 +106,11 @@ def write_corpus(
             f"cannot write the encoded corpus to {folder.parent}: {error.strerror}. SEMSIM_CACHE names another folder."
         ) from error
     spellings = words()
-    packed = pack_strings(spellings)
+    packed = spellings if isinstance(spellings, np.ndarray) else pack_strings(spellings)
     digest.update(packed.data)
     if counts is None:
-        counts = np.pad(tally, (0, max(len(spellings) - len(tally), 0)))[: len(spellings)]
+        size = np.count_nonzero(packed == LINE_FEED)
+        counts = np.pad(tally, (0, max(size - len(tally), 0)))[:size]
     INDEX.save(folder / "index.safetensors", {"key": digest.hexdigest(), "words": packed, "counts": counts})
 
 

@@ -44,15 +44,15 @@ def count_vocabulary(
 
     `trainable` narrows the choice to the corpus's words that it marks.
     """
-    words, counts = corpus.words, corpus.counts
+    counts = corpus.counts
     rank, chosen = counts, counts >= min_count
     if only is not None:
-        chosen = _among(words, set(only))
+        chosen = _among(corpus.words, set(only))
     if trainable is not None:
         chosen &= trainable
     if earlier:
-        present = set(words)
-        words = words + [word for word in earlier if word not in present]
+        present = set(corpus.words)
+        words = corpus.words + [word for word in earlier if word not in present]
         counts = np.pad(counts, (0, len(words) - len(counts)))
         rank = counts + np.fromiter((earlier.get(word, 0) for word in words), np.int64)
         chosen = np.pad(chosen, (0, len(words) - len(chosen))) | _among(words, earlier)
@@ -67,9 +67,10 @@ def count_vocabulary(
             f"the vocabulary needs at least 2 words, but {found} of the corpus's {len(corpus.counts):,} {cause}. "
             "Use more text, or lower training.min_count."
         )
-    index_of_id = np.full(len(words), -1, np.int32)
+    index_of_id = np.full(len(counts), -1, np.int32)
     index_of_id[ids] = np.arange(len(ids))
-    return Vocabulary([words[at] for at in ids.tolist()], counts[ids], rank[ids], index_of_id[: len(corpus.counts)])
+    spelt = [words[at] for at in ids.tolist()] if earlier else corpus.words_at(ids)
+    return Vocabulary(spelt, counts[ids], rank[ids], index_of_id[: len(corpus.counts)])
 
 
 def read_words(path: Path) -> list[str]:
