@@ -1,3 +1,5 @@
+from functools import lru_cache
+
 import attrs
 
 from semsim.errors import OptionError
@@ -19,5 +21,9 @@ class Ngrams(Decomposer):
 
     def pieces(self, word: str) -> list[str]:
         text = f"<{word}>" if self.bounded else word
-        sizes = range(self.size, (self.max_size or self.size) + 1)
-        return [text[start : start + size] for size in sizes for start in range(len(text) - size + 1)] or [text]
+        return [text[cut] for cut in _cuts(len(text), self.size, self.max_size or self.size)] or [text]
+
+
+@lru_cache(256)
+def _cuts(length: int, least: int, most: int) -> list[slice]:
+    return [slice(start, start + size) for size in range(least, most + 1) for start in range(length - size + 1)]

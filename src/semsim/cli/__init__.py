@@ -1,5 +1,7 @@
 """The `semsim` command. Each module in `commands` defines one `command`, and imports its work lazily."""
 
+import atexit
+import gc
 import os
 import pkgutil
 import sys
@@ -14,6 +16,7 @@ from semsim.errors import SemsimError, unknown_name
 
 EXIT_MISTAKE = 2
 EXIT_BROKEN_PIPE = 141
+OBJECTS_BETWEEN_COLLECTIONS = 50_000
 
 
 class _Commands(click.Group):
@@ -40,3 +43,6 @@ class _Commands(click.Group):
 @click.version_option(package_name="semsim-nlp", message="semsim %(version)s")
 def main() -> None:
     """Learn word vectors and mine paraphrases from raw text. Start with: semsim run wordgramprojected"""
+    # Imports and big results make many objects and little garbage. Searching them takes a fifth of a second.
+    gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
+    atexit.register(gc.freeze)

@@ -1,5 +1,6 @@
 """Everything that training has done so far, and its file."""
 
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any, Self
 
@@ -9,11 +10,13 @@ from numpy.typing import NDArray
 
 from semsim.embeddings.plan import Plan, width_of
 from semsim.embeddings.schedule import Tally
+from semsim.embeddings.settings import available_cores
 from semsim.errors import SemsimError
 from semsim.storage import State, StoredFormat
 
 CHECKPOINT = StoredFormat("checkpoint", 1)
 CHECKPOINT_FILE = "checkpoint.safetensors"
+VALUES_AT_ONCE = 1 << 19
 
 
 @attrs.define
@@ -34,9 +37,7 @@ class TrainingState:
             if table.start is not None:
                 values[:] = table.start
             elif not table.is_output:
-                np.random.default_rng([seed, number]).random(dtype=np.float32, out=values)
-                values -= 0.5
-                values /= dim
+                _fill_uniformly(values.reshape(-1), [seed, number], dim)
         return cls(weights)
 
     def record(self, epoch: int, tally: Tally) -> None:
@@ -60,3 +61,16 @@ class TrainingState:
         stored["weights"] = {name: np.array(values) for name, values in stored["weights"].items()}
         stored["epochs"] = [Tally(*tally) for tally in stored["epochs"]]
         return cls(**stored)
+
+
+def _fill_uniformly(values: NDArray[np.float32], seed: list[int], dim: int) -> None:
+    """Each block takes its own stretch of one random stream, so the number of threads does not matter."""
+
+    def fill(start: int) -> None:
+        block = values[start : start + VALUES_AT_ONCE]
+        np.random.Generator(np.random.PCG64(seed).advance(start // 2)).random(dtype=np.float32, out=block)
+        block -= 0.5
+        block /= dim
+
+    with ThreadPoolExecutor(available_cores()) as pool:
+        list(pool.map(fill, range(0, len(values), VALUES_AT_ONCE)))

@@ -60,8 +60,7 @@ class EmbeddingJob(VectorJob):
             return evaluate(self._model(plan, weights, vocabulary, context), self.evaluate, context).headline
 
         state = session.first_state(start)
-        session.train(state, scores)
-        with context.stage("save" if context.folder else "assemble"):
+        with session.trained(state, scores), context.stage("save" if context.folder else "assemble"):
             model = self._model(plan, state.weights, vocabulary, context)
             self._save(model, vocabulary, context)
         summary = training_results(state, plan, session.corpus, vocabulary, self.training)
