@@ -28,7 +28,7 @@ def digest(pair):
 
 
 def report_precision(name, pairs, labels):
-    sample = sorted(pairs, key=digest)[:SAMPLE]
+    sample = sorted(pairs, key=digest)[-SAMPLE:]
     verdicts = [labels.get(digest(pair)) for pair in sample]
     print(f"{name}: {len(pairs):,} pairs; of a sample, {verdicts.count('yes')} right and {verdicts.count('no')} wrong")
     return {pair for pair, verdict in zip(sample, verdicts, strict=True) if verdict is None}
@@ -41,7 +41,7 @@ def main(run, news, planted_file):
     lines = chain((pair.first for pair in planted), TextFile(Path(news)).lines(), (pair.second for pair in planted))
     sentences = Sentences.of(("", line) for line in lines)
     bags = Bags.of(sentences, classifier.measurer.lexicon, search.min_words)
-    pairs, cosines = candidates(bags, sentences.article, search.min_cosine, search.min_changes)
+    pairs, cosines = candidates(sentences, bags, search)
     texts = [(sentences[one], sentences[other]) for one, other in pairs.tolist()]
     probabilities = classifier.probabilities(texts)
     is_kept = probabilities >= search.threshold

@@ -10,7 +10,7 @@ from semsim import SemsimError
 from semsim.sentence_pairs import PairClassifier
 from semsim.sentence_pairs.articles import Sentences
 from semsim.sentence_pairs.batch import Lexicon
-from semsim.sentence_pairs.candidates import PARTNERS, Bags, candidates
+from semsim.sentence_pairs.candidates import PARTNERS, Bags, Closeness, candidates
 
 BOUGHT, ACQUIRED = "Orbex bought Talmon for 40 million.", "Talmon was acquired by Orbex for 40 million."
 FIRST = f"Rain fell on the hills all day. {BOUGHT}\n\nAll rights are reserved by the paper."
@@ -23,9 +23,10 @@ def classifier(demo_run):
     return PairClassifier.open(demo_run)
 
 
-def picked(texts, min_cosine=0.0, min_changes=1):
+def picked(texts, **options):
     sentences = Sentences.of(("", text) for text in texts)
-    return candidates(Bags.of(sentences, Lexicon("en", None), 4), sentences.article, min_cosine, min_changes)
+    wanted = Closeness(**{"min_cosine": 0, "min_changes": 1} | options)
+    return candidates(sentences, Bags.of(sentences, Lexicon("en", None), 4), wanted)
 
 
 def test_sentences():
@@ -44,6 +45,12 @@ def test_cosine_and_changes_by_hand():
     assert cosines == approx([3 * shared / math.sqrt((3 * shared + own) * (3 * shared + 2 * own))])
     assert not len(picked(texts, min_changes=4)[0])
     assert not len(picked(["\n".join(texts), "z"])[0])
+
+
+def test_a_long_passage_in_both_makes_a_copy():
+    texts = ["z y x w", "x a b c d e y", "q r “A b c, d” s e"]
+    assert picked(texts, max_copied=4)[0].tolist() == [[0, 1], [1, 2]]
+    assert picked(texts, max_copied=3)[0].tolist() == [[0, 1]]
 
 
 def test_planted_pairs_are_found_among_many():

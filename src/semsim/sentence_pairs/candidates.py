@@ -12,22 +12,35 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from semsim.mining.tagged import Numbering
+from semsim.options import option
 from semsim.sentence_pairs.articles import Sentences
 from semsim.sentence_pairs.batch import Lexicon, words_of
 from semsim.sentence_pairs.pairs import MOST_CHARACTERS
-from semsim.sentence_pairs.units import GOLDEN, Floats, Ids, hashed
+from semsim.sentence_pairs.units import GOLDEN, Flags, Floats, Ids, Units, hashed
 
 RAREST = 8
 REACH = 8
 """Among the sentences that have the same two stems, each meets this many of the next."""
 PARTNERS = 5
-PAIRS_AT_ONCE = 1 << 17
+PAIRS_AT_ONCE = 1 << 14
+
+
+@attrs.define(kw_only=True, slots=False)
+class Closeness:
+    """Which sentences are near enough to be classified, and yet no copies."""
+
+    min_words: int = option(12, "how many different words a sentence must have", at_least=2)
+    min_cosine: float = option(0.4, "how much of their rarer words two sentences must share", at_least=0, at_most=1)
+    min_changes: int = option(4, "how many words must be in only one of the two", at_least=1)
+    max_copied: int = option(15, "the most words in a row that both may have", at_least=1, at_most=1000)
 
 
 @attrs.frozen(eq=False)
 class Bags:
     """Each sentence's set of stems. Of sentences with the same set, the first stands for all."""
 
+    running: NDArray[np.int32]
+    """The stem of each of the sentences' `ids`."""
     sentence: Ids
     """Each row's place among all sentences."""
     stems: csr_array
@@ -42,7 +55,7 @@ class Bags:
         words = [chunk if chunk.isalpha() else max(words_of(chunk), key=len, default="") for chunk in sentences.chunks]
         numbers = Numbering({"": 0})
         ids = numbers.of(lexicon.stems(words))[sentences.ids]
-        every = csr_array((ids > 0, ids, sentences.starts.copy()), shape=(len(sentences), len(numbers)))
+        every = csr_array((ids > 0, ids, sentences.starts), shape=(len(sentences), len(numbers)), copy=True)
         every.eliminate_zeros()
         every.sum_duplicates()
         fit = np.flatnonzero((np.diff(every.indptr) >= min_words) & (sentences.characters() <= MOST_CHARACTERS))
@@ -51,7 +64,7 @@ class Bags:
         stems = every[kept]
         counts = np.bincount(stems.indices, minlength=len(numbers))
         order = np.argsort(counts, kind="stable")
-        return cls(kept, stems[:, order].sorted_indices(), counts[order], len(sentences) - len(fit))
+        return cls(ids, kept, stems[:, order].sorted_indices(), counts[order], len(sentences) - len(fit))
 
     def __len__(self) -> int:
         return len(self.sentence)
@@ -73,14 +86,16 @@ class Bags:
         return cosines, changes
 
 
-def candidates(bags: Bags, article: Ids, min_cosine: float, min_changes: int) -> tuple[Ids, Floats]:
+def candidates(sentences: Sentences, bags: Bags, wanted: Closeness) -> tuple[Ids, Floats]:
     """Rows of two sentences of different articles, the earlier first, and their cosines."""
-    pairs = _meetings(bags, article[bags.sentence])
+    pairs = _meetings(bags, sentences.article[bags.sentence])
     cosines, changes = bags.compare(pairs)
-    is_close = (cosines >= min_cosine) & (changes >= min_changes)
-    pairs, cosines = pairs[is_close], cosines[is_close]
+    is_close = (cosines >= wanted.min_cosine) & (changes >= wanted.min_changes)
+    pairs, cosines = bags.sentence[pairs[is_close]], cosines[is_close]
+    is_reworded = ~_shares_passage(pairs, bags.running, sentences.starts, wanted.max_copied + 1)
+    pairs, cosines = pairs[is_reworded], cosines[is_reworded]
     is_best = _is_among_best(pairs, cosines)
-    return bags.sentence[pairs[is_best]], cosines[is_best]
+    return pairs[is_best], cosines[is_best]
 
 
 def _meetings(bags: Bags, article: Ids) -> Ids:
@@ -116,7 +131,19 @@ def _distinct(codes: Ids) -> Ids:
     return codes[np.diff(codes, prepend=-1) > 0]
 
 
-def _is_among_best(pairs: Ids, cosines: Floats) -> NDArray[np.bool_]:
+def _shares_passage(pairs: Ids, running: NDArray[np.int32], starts: Ids, size: int) -> Flags:
+    """So many words in a row are a quotation, a caption or a web page's furniture, which makes any two seem alike."""
+    shares = np.empty(len(pairs), bool)
+    for at in range(0, len(pairs), PAIRS_AT_ONCE):
+        sentences = pairs[at : at + PAIRS_AT_ONCE].ravel()
+        lengths = starts[sentences + 1] - starts[sentences]
+        places = np.arange(lengths.sum()) + np.repeat(starts[sentences + 1] - np.cumsum(lengths), lengths)
+        passages = Units.of(running[places], lengths.tolist()).ngrams(size)
+        shares[at : at + PAIRS_AT_ONCE] = passages.total(passages.found)[:, 0] > 0
+    return shares
+
+
+def _is_among_best(pairs: Ids, cosines: Floats) -> Flags:
     """Whether a pair is one of the `PARTNERS` closest for either of its sentences."""
     order = np.lexsort((-np.repeat(cosines, 2), pairs.ravel()))
     sentences = pairs.ravel()[order]

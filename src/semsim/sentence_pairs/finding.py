@@ -14,7 +14,7 @@ from semsim.recipes.building import build_options
 from semsim.registry import Registry
 from semsim.sentence_pairs.articles import Sentences, Unit, read_articles
 from semsim.sentence_pairs.batch import PAIRS_AT_ONCE
-from semsim.sentence_pairs.candidates import Bags, candidates
+from semsim.sentence_pairs.candidates import Bags, Closeness, candidates
 
 if TYPE_CHECKING:
     from semsim.sentence_pairs.classifier import PairClassifier
@@ -29,12 +29,9 @@ class Match(NamedTuple):
 
 
 @attrs.define(kw_only=True, slots=False)
-class Search(TextInput):
+class Search(TextInput, Closeness):
     article: Unit = option("auto", "what makes one article in a file")
     threshold: float = option(0.7, "the lowest probability kept", at_least=0, at_most=1)
-    min_cosine: float = option(0.4, "how much of their rarer words two sentences must share", at_least=0, at_most=1)
-    min_words: int = option(12, "how many different words a sentence must have", at_least=2)
-    min_changes: int = option(4, "how many words must be in only one of the two; fewer make a copy", at_least=1)
     _names: list[str] = attrs.field(factory=list, init=False)
 
     @classmethod
@@ -54,7 +51,7 @@ class Search(TextInput):
             raise SemsimError("the articles have no text")
         with context.stage("candidates") as progress:
             bags = Bags.of(sentences, classifier.measurer.lexicon, self.min_words)
-            pairs, _ = candidates(bags, sentences.article, self.min_cosine, self.min_changes)
+            pairs, _ = candidates(sentences, bags, self)
             repeated = len(sentences) - bags.unfit - len(bags)
             progress.summary = (
                 f"{len(pairs):,} pairs; {bags.unfit:,} sentences too short or too long, {repeated:,} repeated"

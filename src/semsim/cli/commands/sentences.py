@@ -108,6 +108,7 @@ def evaluate(run: str, files: list[str], as_json: bool, plugins: list[str], **op
 @click.option("--threshold", type=float, metavar="P", help="The lowest probability kept.  [default: 0.7]")
 @click.option("--min-words", type=int, metavar="N", help="Different words that a sentence must have.  [default: 12]")
 @click.option("--min-changes", type=int, metavar="N", help="Words that must differ; fewer make a copy.  [default: 4]")
+@click.option("--max-copied", type=int, metavar="N", help="The most words in a row that both may have.  [default: 15]")
 @click.option("--min-cosine", type=float, metavar="C", help="Of the words of a pair worth classifying.  [default: 0.4]")
 @click.option("--reader", metavar="NAME", help="The files' format.  [default: by their start and ending]")
 @click.option("--text-field", metavar="NAME", help="The JSON field or table column with the text.  [default: text]")
