@@ -37,6 +37,7 @@ def test_matches_numpy(first_words, second_words, first_weight, second_weight, m
     ("others", "options", "message"),
     [
         ([], {}, "at least two"),
+        ([("ab", 2)], {"drop_axes": [0, 2]}, "below its width"),
         ([("ab", 2)], {"weights": [1]}, "one for each"),
         ([("ab", 2)], {"weights": [0, 0]}, "not all zero"),
         ([("ab", 2)], {"weights": [1, float("nan")]}, "not negative"),
@@ -109,16 +110,18 @@ def test_centring_and_cutting_match_numpy(dim):
     parts = [Model(words, random_model(words, width, width).vectors * np.arange(1, width + 1) + 2) for width in (4, 5)]
     directions = [np.apply_along_axis(unit, 1, part.vectors) for part in parts]
     first, second = (np.apply_along_axis(unit, 1, rows - rows.mean(axis=0)) for rows in directions)
+    main = np.linalg.svd(second, full_matrices=False)[2][:1]
+    second = np.apply_along_axis(unit, 1, second - second @ main.T @ main)
     left, values, _ = np.linalg.svd(np.hstack([2 * first, second]), full_matrices=False)
     expected = (left * values)[:50, :dim]
-    vectors = combine(parts, weights=[2, 1], centre=True, dim=dim).vectors[:50]
+    vectors = combine(parts, weights=[2, 1], centre=True, drop_axes=[0, 1], dim=dim).vectors[:50]
     assert vectors.shape == expected.shape
     np.testing.assert_allclose(vectors @ vectors.T, expected @ expected.T, atol=1e-3)
 
 
 def test_an_unseen_word_is_centred_and_cut_like_a_known_one(small, inflected_corpus, tmp_path):
     parts = [semsim.run("ngram", inflected_corpus, overrides=small | {"training.seed": seed}) for seed in (1, 2)]
-    combine(parts, weights=[1, 0.5], centre=True, dim=5).save(tmp_path / "cut.semsim")
+    combine(parts, weights=[1, 0.5], centre=True, drop_axes=[2, 0], dim=5).save(tmp_path / "cut.semsim")
     model = semsim.load(tmp_path / "cut.semsim")
     word = model.index_to_key[3]
     np.testing.assert_allclose(model.composer.vector(word), model[word], atol=1e-5)

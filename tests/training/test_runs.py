@@ -10,6 +10,7 @@ import psutil
 import pytest
 
 import semsim
+from semsim.embeddings.checkpoints import CHECKPOINT
 from semsim.embeddings.schedule import Tally
 
 
@@ -120,3 +121,21 @@ def test_the_headline_model_on_real_czech_beats_words_alone(shared_data):
         for recipe in ("word2vec", "wordgramprojected")
     )
     assert subwords > words + 0.2
+
+
+def test_output_vectors_are_centred_scaled_and_added(topic_corpus, small, tmp_path):
+    model = semsim.run("word2vec", topic_corpus, tmp_path, small | {"model.outputs": 0.5})
+    weights = CHECKPOINT.load(tmp_path / "checkpoint.safetensors")["weights"]
+    own, centred = weights["input.word"], weights["output.word"] - weights["output.word"].mean(axis=0)
+    expected = own + 0.5 * centred * np.linalg.norm(own) / np.linalg.norm(centred)
+    np.testing.assert_allclose(model.vectors, expected, atol=1e-5)
+    unsaved = semsim.run("word2vec", topic_corpus, overrides=small | {"model.outputs": 0.5})
+    np.testing.assert_array_equal(unsaved.vectors, model.vectors)
+
+
+@pytest.mark.parametrize(
+    ("recipe", "loss"), [("word2vec", "hierarchical"), ("ngramonly", "negative"), ("cwindow", "negative")]
+)
+def test_output_vectors_that_are_not_a_words_own_are_refused(recipe, loss, topic_corpus):
+    with pytest.raises(semsim.SemsimError, match=r"model\.outputs needs"):
+        semsim.run(recipe, topic_corpus, overrides={"model.outputs": 1, "training.loss": loss})

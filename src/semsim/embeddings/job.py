@@ -41,6 +41,8 @@ class EmbeddingJob(VectorJob):
 
     def check(self, context: Context) -> None:
         self.training.trainer.check(self._outline(context.registry), self.training)
+        if self.model.outputs and self.training.loss == "hierarchical":
+            raise OptionError("model.outputs needs training.loss=negative: a tree's rows belong to no word")
         if not self.model.stemmer and any(evaluator.needs_stemmer for evaluator in self.evaluate):
             raise OptionError("a test in `evaluate` scores a stemmer, but none of model.inputs uses one")
 
@@ -84,7 +86,8 @@ class EmbeddingJob(VectorJob):
                 name += str(len(inputs) + 1)
             is_whole = decomposer.whole_word
             inputs.append(attrs.evolve(whole, name=name) if is_whole else Pieces.cut(name, decomposer, words))
-        return self.model.architecture.for_training(self.training).plan(inputs, whole, self.model.dim)
+        plan = self.model.architecture.for_training(self.training).plan(inputs, whole, self.model.dim)
+        return attrs.evolve(plan, output_share=self.model.outputs) if self.model.outputs else plan
 
     def _outline(self, registry: Registry) -> Plan:
         return self.contexts.outline(self.plan([], registry), self, self.training)

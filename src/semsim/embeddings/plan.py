@@ -82,11 +82,15 @@ class Plan:
     phases: Sequence[Phase]
     final: Sequence[Placed]
     """How a word's final vector is put together."""
+    output_share: float = 0.0
+    """If not 0, the words' output rows are centred, scaled to this share of the final vectors' size, and added."""
 
     def __attrs_post_init__(self) -> None:
         names = [table.name for table in self.tables]
         if len(set(names)) < len(names):
             raise SemsimError("a plan's tables must differ in name: make each Table once, and share it between steps")
+        if self.output_share and not self._word_outputs:
+            raise SemsimError("model.outputs needs a model that predicts words, with vectors as wide as its final ones")
 
     @property
     def steps(self) -> list[Step]:
@@ -101,7 +105,17 @@ class Plan:
     @property
     def is_one_word_table(self) -> bool:
         """Whether the final vectors are a table as it stands."""
-        return len(self.final) == 1 and self.final[0].pieces.are_words
+        return len(self.final) == 1 and self.final[0].pieces.are_words and not self.output_share
+
+    @property
+    def final_tables(self) -> list[Table]:
+        """All that the final vectors need."""
+        return [placed.table for placed in self.final] + (self._word_outputs if self.output_share else [])
+
+    @property
+    def _word_outputs(self) -> list[Table]:
+        outputs = (table for table in self.tables if table.is_output and table.pieces.are_words)
+        return [table for table in outputs if table.width == width_of(self.final)]
 
     @property
     def word_count(self) -> int:
@@ -125,7 +139,8 @@ class Plan:
             placed.table for earlier in self.phases[: phase + 1] for step in earlier.steps for placed in step.inputs
         }
         final = [placed for placed in self.final if placed.table in trained]
-        return attrs.evolve(self, final=final or self.phases[phase].steps[0].inputs)
+        share = self.output_share if final == list(self.final) else 0
+        return attrs.evolve(self, final=final or self.phases[phase].steps[0].inputs, output_share=share)
 
     def vectors(self, weights: Weights) -> NDArray[np.float32]:
         """Every vocabulary word's final vector. It may share memory with `weights`."""
@@ -136,7 +151,19 @@ class Plan:
             words = slice(start, start + WORDS_AT_ONCE)
             for placed in self.final:
                 vectors[words, placed.columns] += placed.pieces.sums(placed.rows(weights), words)
+        if self.output_share:
+            _add_centred(vectors, weights[self._word_outputs[0].name], self.output_share)
         return vectors
+
+
+def _add_centred(vectors: NDArray[np.float32], rows: NDArray[np.float32], share: float) -> None:
+    """Rare words' rows are near the mean. So they gain little, and stay comparable with unseen words, which gain nothing."""
+    blocks = [slice(start, start + WORDS_AT_ONCE) for start in range(0, len(rows), WORDS_AT_ONCE)]
+    mean = rows.mean(axis=0, dtype=np.float64).astype(np.float32)
+    own = sum(float(np.square(vectors[block]).sum()) for block in blocks)
+    added = sum(float(np.square(rows[block] - mean).sum()) for block in blocks)
+    for block in blocks if added else []:
+        vectors[block] += (rows[block] - mean) * (share * (own / added) ** 0.5)
 
 
 def width_of(placements: Sequence[Placed]) -> int:

@@ -56,7 +56,7 @@ class TrainingSession:
             self._train_on_engine(state, scores)
             self.corpus.release_pages()
             if not self._last_write:  # make room for the final vectors
-                state.weights = {placed.table.name: state.weights[placed.table.name] for placed in self.plan.final}
+                state.weights = {table.name: state.weights[table.name] for table in self.plan.final_tables}
             yield
         if self._last_write:
             self._last_write.result()

@@ -20,6 +20,9 @@ class ModelShape:
     architecture: Architecture = choice("single", "how the inputs work together")
     inputs: list[Decomposer] = choice(["word"], "what stands for a word: itself, its n-grams, its stem...")
     dim: int = option(300, "the width of the hidden vector", at_least=1, at_most=100_000)
+    outputs: float = option(
+        0.0, "add the words' output vectors to the final ones, at this share of their size", at_least=0, at_most=100
+    )
 
     def __attrs_post_init__(self) -> None:
         wanted = self.architecture.input_count

@@ -14,7 +14,7 @@ from semsim.experiments.comparison import comparison_table
 from semsim.experiments.inputs import check_streams
 from semsim.experiments.rows import Row
 from semsim.experiments.subruns import FailedRunError, SubRuns, inner_draft, inner_job
-from semsim.experiments.vectors import Method, checked_weights, combine, first_columns
+from semsim.experiments.vectors import Method, checked_drops, checked_weights, combine, first_columns
 from semsim.job import Job, Outcome
 from semsim.loading import load
 from semsim.model import MODEL_FILE, Model
@@ -36,6 +36,7 @@ class CombinationJob(Job):
     method: Method = option("concat", "how the parts' vectors are put together")
     weights: list[float] | None = option(None, "the length of each part's vector; by default 1")
     centre: bool = option(False, "take each part's mean direction away first")
+    drop_axes: list[int] | None = option(None, "for each part, how many of its main axes to take away")
     dim: int | None = option(None, "keep at most this many of the result's main axes", at_least=1)
 
     members: list[tuple[str, VectorJob | Path]] = attrs.field(init=False, factory=list)
@@ -79,7 +80,9 @@ class CombinationJob(Job):
         for _, part in self.trained:
             part.check(context)
         check_streams([part for _, part in self.trained], context.registry)
-        first_columns(self.method, [_width(part, context.registry) for _, part in self.members])
+        widths = [_width(part, context.registry) for _, part in self.members]
+        first_columns(self.method, widths)
+        checked_drops(self.drop_axes, widths)
 
     def estimate(self, context: Context) -> list[str]:
         return [f"{name}: {line}" for name, part in self.trained for line in part.estimate(context)]
@@ -102,7 +105,13 @@ class CombinationJob(Job):
         with context.stage("combine") as progress:
             models = [part if isinstance(part, Path) else runs.value(part) for _, part in self.members]
             model = combine(
-                models, self.method, self.weights, centre=self.centre, dim=self.dim, registry=context.registry
+                models,
+                self.method,
+                self.weights,
+                centre=self.centre,
+                drop_axes=self.drop_axes,
+                dim=self.dim,
+                registry=context.registry,
             )
             progress.summary = f"{len(model):,} words in common, {model.vector_size} dimensions"
         if context.folder:

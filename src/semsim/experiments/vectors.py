@@ -29,12 +29,14 @@ def combine(
     weights: Sequence[float] | None = None,
     *,
     centre: bool = False,
+    drop_axes: Sequence[int] | None = None,
     dim: int | None = None,
     registry: Registry | None = None,
 ) -> Model:
     """One model of the words that all `models` have. Each part is scaled to the length of its weight, by default 1.
 
-    `centre` first takes each part's mean direction away. `dim` keeps at most that many of the result's main axes.
+    `centre` first takes each part's mean direction away, and `drop_axes` so many of each part's main axes.
+    `dim` keeps at most that many of the result's main axes.
     """
     registry = registry or installed()
     parts = [model if isinstance(model, Model) else load(model, registry=registry) for model in models]
@@ -43,14 +45,15 @@ def combine(
         raise OptionError(f"dim must be at least 1, not {dim}")
     widths = [part.vector_size for part in parts]
     columns = first_columns(method, widths)
+    drop_axes = checked_drops(drop_axes, widths)
     width = columns[-1] + widths[-1]
     words = [word for word in parts[0].index_to_key if all(word in part.key_to_index for part in parts[1:])]
     if not words:
         raise SemsimError("the models have no word in common")
     rows = [np.array([part.key_to_index[word] for word in words]) for part in parts]
     places = [
-        Place(weight, column, _mean_direction(part.vectors, own_rows) if centre else None)
-        for part, own_rows, weight, column in zip(parts, rows, weights, columns, strict=True)
+        Place(weight, column).fitted(part.vectors, own_rows, centre, dropped)
+        for part, own_rows, weight, column, dropped in zip(parts, rows, weights, columns, drop_axes, strict=True)
     ]
 
     def joined(block: slice) -> Floats:
@@ -92,6 +95,13 @@ def checked_weights(weights: Sequence[float] | None, parts: int) -> list[float]:
     return weights
 
 
+def checked_drops(drop_axes: Sequence[int] | None, widths: Sequence[int]) -> list[int]:
+    counts = [0] * len(widths) if drop_axes is None else list(drop_axes)
+    if len(counts) != len(widths) or not all(0 <= count < width for count, width in zip(counts, widths, strict=True)):
+        raise OptionError(f"drop_axes: expected a number for each part, below its width ({list(widths)}), got {counts}")
+    return counts
+
+
 def first_columns(method: Method, widths: Sequence[int]) -> list[int]:
     if method not in get_args(Method):
         raise OptionError(unknown_name("method", method, get_args(Method)))
@@ -104,10 +114,6 @@ def first_columns(method: Method, widths: Sequence[int]) -> list[int]:
 
 def _blocks(count: int) -> Iterator[slice]:
     return (slice(start, start + WORDS_AT_ONCE) for start in range(0, count, WORDS_AT_ONCE))
-
-
-def _mean_direction(vectors: Floats, rows: NDArray[np.intp]) -> Floats:
-    return np.sum([unit(vectors[rows[block]]).sum(axis=0) for block in _blocks(len(rows))], axis=0) / len(rows)
 
 
 def _main_axes(blocks: Iterable[Floats], count: int) -> Floats:
@@ -127,12 +133,26 @@ class Place:
     weight: float
     column: int
     mean: Floats | None = None
+    dropped: Floats | None = None
+
+    def fitted(self, vectors: Floats, rows: NDArray[np.intp], centre: bool, drop_axes: int) -> "Place":
+        def directions(place: Place) -> Iterator[Floats]:
+            return (place._direction(vectors[rows[block]]) for block in _blocks(len(rows)))
+
+        mean = np.sum([block.sum(axis=0) for block in directions(self)], axis=0) / len(rows) if centre else None
+        centred = attrs.evolve(self, mean=mean)
+        return attrs.evolve(centred, dropped=_main_axes(directions(centred), drop_axes)) if drop_axes else centred
 
     def add(self, target: Floats, part: Floats) -> None:
+        target[..., self.column : self.column + part.shape[-1]] += self.weight * self._direction(part)
+
+    def _direction(self, part: Floats) -> Floats:
         direction = unit(part)
         if self.mean is not None:
             direction = unit(direction - self.mean * direction.any(axis=-1, keepdims=True))
-        target[..., self.column : self.column + part.shape[-1]] += self.weight * direction
+        if self.dropped is not None:
+            direction = unit(direction - direction @ self.dropped @ self.dropped.T)
+        return direction
 
 
 @attrs.frozen

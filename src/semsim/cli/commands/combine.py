@@ -11,6 +11,7 @@ from semsim.cli.arguments import plugin_option, registry_with
 @click.option("--method", type=click.Choice(["concat", "sum"]), default="concat", show_default=True)
 @click.option("--weight", "weights", type=float, multiple=True, help="One for each model, in order.  [default: 1]")
 @click.option("--centre", is_flag=True, help="Take each model's mean direction away first.")
+@click.option("--drop-axes", type=int, multiple=True, metavar="N", help="For each model: main axes to take away.")
 @click.option("--dim", type=click.IntRange(min=1), metavar="N", help="Keep at most N of the result's main axes.")
 @click.option("--analogy", multiple=True, metavar="FILE", help="Score on these analogy questions.")
 @click.option("--similarity", multiple=True, metavar="FILE", help="Score on these word pairs.")
@@ -22,6 +23,7 @@ def command(
     method: str,
     weights: list[float],
     centre: bool,
+    drop_axes: list[int],
     dim: int | None,
     analogy: list[str],
     similarity: list[str],
@@ -42,6 +44,7 @@ def command(
         "method": method,
         "weights": list(weights) or None,
         "centre": centre,
+        "drop_axes": list(drop_axes) or None,
         "dim": dim,
         "evaluate": [{"analogy": path} for path in analogy] + [{"similarity": path} for path in similarity],
     }
