@@ -23,13 +23,14 @@ class Quantized:
     scales: NDArray[np.float32]
 
     @classmethod
-    def of(cls, matrix: Matrix, precision: Precision) -> "Quantized":
+    def of(cls, matrix: "Matrix | Quantized", precision: Precision) -> "Quantized":
         if precision not in LARGEST_CODE:
             raise OptionError(unknown_name("precision", precision, get_args(Precision)))
         quantized = cls(np.empty(matrix.shape, precision), np.empty(len(matrix), np.float32))
         for rows in row_blocks(len(matrix)):
-            scales = np.abs(matrix[rows]).max(axis=1, initial=0) / LARGEST_CODE[precision]
-            codes = matrix[rows] * reciprocal(scales)[:, None]
+            block = matrix[rows]
+            scales = np.abs(block).max(axis=1, initial=0) / LARGEST_CODE[precision]
+            codes = block * reciprocal(scales)[:, None]
             quantized.codes[rows] = np.rint(codes) if precision == "int8" else codes
             quantized.scales[rows] = scales
         return quantized

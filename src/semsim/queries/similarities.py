@@ -4,7 +4,7 @@ import logging
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from itertools import islice
-from typing import Any, overload
+from typing import TYPE_CHECKING, Any, overload
 
 import attrs
 import numpy as np
@@ -15,6 +15,9 @@ from semsim.queries.lookup import Key, Lookup, Term, Vector, lengths, unit
 from semsim.queries.precision import Matrix, Quantized, reciprocal, row_blocks
 from semsim.queries.ranking import best_first
 
+if TYPE_CHECKING:
+    from semsim.queries.sketch import Sketch
+
 Terms = Term | Iterable[Term | tuple[Term, float]] | None
 Neighbors = list[tuple[str, float]]
 Scores = NDArray[np.float32]
@@ -22,6 +25,12 @@ Scores = NDArray[np.float32]
 SCORES_AT_ONCE = 1 << 25
 QUERIES_AT_ONCE = 256
 COSMUL_EPSILON = 1e-6
+SCANS_BEFORE_SKETCHING = 20
+"""Making the sketch costs about as much as this many scans."""
+FEWEST_SKETCHED_VALUES = 1 << 24
+"""A smaller matrix is scanned in a millisecond or two."""
+LONGEST_SHORTLIST = 0.05
+"""As a share of the rows. Gathering more of them takes longer than a scan."""
 
 
 @attrs.frozen(eq=False)
@@ -33,6 +42,14 @@ class Query:
 
 
 class Similarities(Lookup):
+    _scans = 0
+
+    @property
+    def vectors(self) -> Matrix:
+        """A row for each word. Asking for this expands a float16 or int8 model in memory."""
+        self._forget_sketch()  # the caller may be about to change them
+        return super().vectors
+
     @overload
     def most_similar(
         self,
@@ -59,8 +76,9 @@ class Similarities(Lookup):
         """The words nearest to `positive` minus `negative`, with their cosines; every cosine if `topn` is None."""
         query = self.query(positive, negative)
         rows = self._searched(restrict_vocab) if restrict_vocab else range(len(self))[clip_start : clip_end or None]
-        scores = self._cosines(query.direction[None], rows)[0]
-        return scores if topn is None else self._best(scores, topn, query.asked, rows)
+        if topn is None:
+            return self._cosines(query.direction[None], rows)[0]
+        return self._nearest(query, topn, rows)
 
     def most_similar_batch(
         self, queries: Iterable[Terms | Query], topn: int = 10, restrict_vocab: int | None = None
@@ -153,11 +171,32 @@ class Similarities(Lookup):
         """Lengths are worked out once. After changing `vectors` in place, call this with `force`."""
         if force:
             vars(self).pop("_inverse_lengths", None)
+            self._forget_sketch()
         _ = self._inverse_lengths
 
     @cached_property
     def _inverse_lengths(self) -> NDArray[np.float32]:
         return reciprocal(np.concatenate([lengths(self._rows[rows]) for rows in row_blocks(len(self))]))
+
+    @cached_property
+    def _sketch(self) -> "Sketch":
+        from semsim.queries.sketch import Sketch
+
+        return Sketch(self._rows, self._inverse_lengths)
+
+    def _forget_sketch(self) -> None:
+        self._scans = 0
+        vars(self).pop("_sketch", None)
+
+    def _nearest(self, query: Query, topn: int, rows: range) -> Neighbors:
+        is_large = len(rows) * self.vector_size >= FEWEST_SKETCHED_VALUES and 2 * len(rows) > len(self)
+        self._scans += is_large
+        if is_large and self._scans > SCANS_BEFORE_SKETCHING and topn > 0:
+            few = self._sketch.shortlist(query.direction, rows, topn + len(query.asked))
+            if len(few) <= len(rows) * LONGEST_SHORTLIST:
+                scores = self._rows[few] @ query.direction * self._inverse_lengths[few]
+                return self._best(scores, topn, query.asked, few.tolist())
+        return self._best(self._cosines(query.direction[None], rows)[0], topn, query.asked, rows)
 
     def _cosines(self, directions: Matrix, rows: range) -> Scores:
         """Of each unit vector in `directions` with each of the `rows`."""
@@ -171,7 +210,7 @@ class Similarities(Lookup):
         scores *= self._inverse_lengths[searched]
         return scores
 
-    def _best(self, scores: Scores, topn: int, asked: frozenset[int], rows: range) -> Neighbors:
+    def _best(self, scores: Scores, topn: int, asked: frozenset[int], rows: Sequence[int]) -> Neighbors:
         if topn < 1:
             return []
         places = [place for place in best_first(scores, topn + len(asked)).tolist() if rows[place] not in asked]
