@@ -20,9 +20,10 @@ class MarkedText(Reader):
     def recognises(cls, file: TextFile) -> bool:
         """Every token has the mark, and unlike in `word/TAG` text, many end with it."""
         tokens = file.head.split()[:-1]  # the last may be cut short
-        has_marks = len(tokens) >= FEWEST_TOKENS and all(MARK in token for token in tokens)
+        if len(tokens) < FEWEST_TOKENS or not all(MARK in token for token in tokens):
+            return False
         without_suffix = sum(token.find(MARK) == len(token) - 1 for token in tokens)
-        return has_marks and without_suffix >= LEAST_SHARE_WITHOUT_SUFFIX * len(tokens)
+        return without_suffix >= LEAST_SHARE_WITHOUT_SUFFIX * len(tokens)
 
     def read(self, file: TextFile) -> Iterator[str]:
         return (LAST_MARK.sub("", line) + "\n" for line in file.lines())

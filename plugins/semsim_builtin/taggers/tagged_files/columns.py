@@ -49,10 +49,11 @@ class Columns(TaggedReader):
     @classmethod
     def recognises(cls, file: TextFile) -> bool:
         rows = _sample(file.head.split("\n")[:-1])
-        has_pdt_tags = any(_mostly([len(cell) == 15 and "-" in cell for cell in cells]) for cells in _columns(rows))
         is_conllu = bool(rows) and len(rows[0]) == len(Word._fields) and rows[0][0].isdecimal()
-        is_wordwise = len(rows) >= FEWEST_ROWS and not is_conllu and _mostly([" " not in row[0] for row in rows])
-        return is_wordwise and (has_pdt_tags or "entity" in _roles(rows))
+        if len(rows) < FEWEST_ROWS or is_conllu or not _mostly([" " not in row[0] for row in rows]):
+            return False
+        has_pdt_tags = any(_mostly([len(cell) == 15 and "-" in cell for cell in cells]) for cells in _columns(rows))
+        return has_pdt_tags or "entity" in _roles(rows)
 
     def read_tagged(self, file: TextFile) -> Iterator[TaggedText]:
         roles, first_line = self.columns, 1
