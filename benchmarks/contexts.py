@@ -24,8 +24,9 @@ from semsim.treebanks import read_sentences
 from semsim_builtin.contexts.related import related_words
 
 SIMILARITY_SETS = {"SimLex-999": "SIMLEX-999", "WS similarity": "WS-353-SIM", "WS relatedness": "WS-353-REL"}
+CBOW = {"training.objective": "cbow", "training.window": 5}
 HELD_OUT_LINES = 500
-DOMAIN_LINES = 15_000
+DOMAIN_LINES = 6000
 OFFSETS = (-2, -1, 1, 2)
 OWN_TEMPLATES = 9
 
@@ -85,9 +86,6 @@ def bilingual(data, work):
         show(name, model, seconds, {"found": translations_found(model, czech, english, "en:")})
     model, seconds = trained("word2vec", [corpus, str(work / "en.txt")], {**shared, **CBOW})
     show("windows", model, seconds, {"found": translations_found(model, czech, english, "")})
-
-
-CBOW = {"training.objective": "cbow", "training.window": 5}
 
 
 def translations_found(model, czech, english, prefix):

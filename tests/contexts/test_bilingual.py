@@ -1,10 +1,10 @@
 from collections import Counter
+from functools import partial
 
 import pytest
 
 import semsim
 from semsim import SemsimError
-from semsim.embeddings.examples import Windows
 from semsim_builtin.datasets.demo.annotated import QUALITIES, SCENES
 
 TRANSLATION = "contexts.bilingual.translation"
@@ -21,29 +21,28 @@ def parallel(arranged, saved):
 
 def test_the_four_predictions(parallel):
     run = parallel("a b\n" * 60, "a x y z\n" * 60)
-    within, across = run.plan.steps
-    assert within.examples == Windows()
-    assert (within.inputs, within.outputs) == (across.inputs, across.outputs)
-    assert "".join(run.corpus.text()).startswith("a b\nen:a en:x en:y en:z\n\na b\n")  # no window has both languages
+    czech = [("b", "a"), ("a", "b")]
+    english = [("en:x", "en:a"), ("en:a+en:y", "en:x"), ("en:x+en:z", "en:y"), ("en:y", "en:z")]
     # `a` is a quarter of the way through its line, which is at `x`; `b`, at three quarters, is at `z`.
-    expected = [("en:a+en:x+en:y", "a"), ("en:y+en:z", "b"), *(("a+b", f"en:{word}") for word in "axyz")]
-    assert run.pairs() == dict.fromkeys(expected, 60)
+    czech_from_english = [("en:a+en:y", "a"), ("en:y", "b")]
+    english_from_czech = [("b", "en:a"), ("b", "en:x"), ("a", "en:y"), ("a", "en:z")]
+    assert run.pairs() == dict.fromkeys(czech + english + czech_from_english + english_from_czech, 60)
 
 
 def test_skipgram_takes_the_window_a_word_at_a_time(parallel):
-    pairs = parallel("a b", "x", objective="skipgram").pairs()
-    assert pairs == Counter([("en:x", "a"), ("en:x", "b"), ("a", "en:x"), ("b", "en:x")])
+    pairs = parallel("a b c", "x", objective="skipgram").pairs()
+    assert pairs == Counter([("a", "en:x"), ("c", "en:x"), ("a", "b"), ("b", "a"), ("b", "c"), ("c", "b")])
 
 
 def test_the_radius_is_drawn_evenly(parallel):
     pairs = parallel("a\n" * 600, "v w x y z\n" * 600, window=2).pairs()
-    assert pairs["en:w+en:x+en:y", "a"] + pairs["en:v+en:w+en:x+en:y+en:z", "a"] == 600
-    assert pairs["en:w+en:x+en:y", "a"] == pytest.approx(300, abs=40)
+    assert pairs["en:w+en:y", "a"] + pairs["en:v+en:w+en:y+en:z", "a"] == 600
+    assert pairs["en:w+en:y", "a"] == pytest.approx(300, abs=40)
 
 
 def test_empty_lines_shift_nothing(parallel):
-    run = parallel("\ufeffa\r\n\r\n$\r\nb\r\n\r\nc\r\n\r\n\r\n", "x\ny\nw\n\n\nz")
-    assert run.pairs() == Counter([("en:x", "a"), ("a", "en:x"), ("en:z", "c"), ("c", "en:z")])
+    run = parallel("\ufeffa a\r\n\r\n$\r\nb\r\n\r\nc c\r\n\r\n\r\n", "x\ny\nw\n\n\nz")
+    assert run.pairs() == {("a", "en:x"): 1, ("c", "en:z"): 1, ("a", "a"): 2, ("c", "c"): 2}
     assert {"b", "en:y", "en:w"} < set(run.vocabulary.words)
 
 
@@ -63,6 +62,12 @@ def test_files_that_do_not_match(first, second, message, parallel):
 @pytest.mark.parametrize("objective", ["cbow", "skipgram"])
 def test_a_word_lies_nearest_its_translation(objective, small):
     model = semsim.run("bilingual", overrides={**small, "training.objective": objective})
-    lexicon = dict(entry.split("/") for entry in " ".join([QUALITIES, *SCENES]).split() if entry != "|")
-    found = [max(lexicon.values(), key=lambda other: model.similarity(word, f"en:{other}")) for word in lexicon]
-    assert sum(map(str.__eq__, found, lexicon.values())) >= 0.75 * len(lexicon)  # chance is 1 in 36
+    slots = [[entry.split("/") for entry in slot.split()] for slot in "|".join([QUALITIES, *SCENES]).split("|")]
+    slot_of = {f"en:{english}": at for at, slot in enumerate(slots) for _, english in slot}
+    # The words of one slot have the same contexts, so any of their translations will do.
+    found = [
+        slot_of[max(slot_of, key=partial(model.similarity, czech))] == at
+        for at, slot in enumerate(slots)
+        for czech, _ in slot
+    ]
+    assert sum(found) >= 0.9 * len(found)

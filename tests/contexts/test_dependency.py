@@ -67,7 +67,7 @@ def test_a_word_stays_one_token_whatever_the_tokenizer_does(saved, arranged):
     path = saved("a.conllu", text)
     expected = {"u_._s_.": "pays/nsubj-1", "pays": "u_._s_./nsubj 5/obj", "5": "pays/obj-1"}
     assert arranged("dependency", path).pairs() == listed(expected)
-    assert "U.S." in semsim.run("dependency", path, overrides={"training.min_count": 1, "model.dim": 4})
+    assert "U.S." in semsim.run("dependency", path, overrides={"training.min_count": 1, "training.sample": 0})
 
 
 def test_lemmas(arranged, saved):

@@ -1,3 +1,5 @@
+from functools import partial
+
 import numpy as np
 import pytest
 
@@ -38,17 +40,13 @@ def test_related_words_come_together(loss, topic_corpus, topics, saved, small):
     groups = list(zip(*topics, strict=True))  # they cut across the text's topics
     relations = saved("r.txt", "\n".join(" ".join(group[at:]) for group in groups for at in range(len(group))))
 
-    def closeness(recipe, settings):
+    def share_nearest_in_group(recipe, settings):
+        """Each of the first topic's words chooses among the second's."""
         model = semsim.run(recipe, topic_corpus, overrides={**small, "training.loss": loss, **settings})
-        return np.mean(
-            [
-                model.similarity(a[0], a[1]) - model.similarity(a[0], b[1])
-                for a, b in zip(groups, groups[1:] + groups[:1], strict=True)
-            ]
-        )
+        return np.mean([max(topics[1], key=partial(model.similarity, group[0])) == group[1] for group in groups])
 
-    assert closeness("word2vec", {"training.objective": "cbow"}) < 0.05
-    assert closeness("rcm-joint", {PATH: relations}) > 0.15
+    assert share_nearest_in_group("word2vec", {"training.objective": "cbow"}) < 0.4
+    assert share_nearest_in_group("rcm-joint", {PATH: relations}) > 0.9
 
 
 @pytest.mark.parametrize(
@@ -84,6 +82,7 @@ def test_wordnet(saved, tmp_path):
     ("text", "message"),
     [
         ("a\nb\n", "relates no words"),
+        ("".join(f"a{n},b{n},synonym\n" for n in range(5)), "'synonym' seems to hold labels"),
         ("x y\n", "none of the 1 pairs"),
         ("[X] ||| a ||| b\na ||| b\n", "line 2: expected a PPDB rule"),
     ],

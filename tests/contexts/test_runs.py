@@ -74,6 +74,7 @@ def test_a_run_is_not_resumed_after_its_relations_change(settings, saved, tmp_pa
     [
         ("dependency", "training.objective=cbow", "must be skipgram"),
         ("dependency", "model={architecture: complete, inputs: [word, ngram]}", "predicts words, and not pieces"),
+        ("dependency", "model.outputs=0.5", "model.outputs must be 0"),
         ("bilingual", "stages=[phrases]", "take no `stages`"),
         ("bilingual", f"corpus={__file__}", "translation is still the demo's"),
         ("rcm", f"corpus={__file__}", "path is still the demo's"),

@@ -66,8 +66,8 @@ class Bilingual(Contexts):
 
         def arrange(plan: Plan, vocabulary: Vocabulary) -> Plan:
             in_bags = training.objective == "cbow"
-            across = AcrossPairs(Tokens(corpus, vocabulary, training.sample), lines, training.window, in_bags)
-            return plan.with_steps(lambda step: [step, attrs.evolve(step, examples=across)])
+            pairs = ParallelPairs(Tokens(corpus, vocabulary, training.sample), lines, training.window, in_bags)
+            return plan.with_steps(lambda step: [attrs.evolve(step, examples=pairs)])
 
         return Material(corpus, arrange)
 
@@ -138,8 +138,12 @@ class Lines:
 
 
 @attrs.frozen(eq=False)
-class AcrossPairs(Pairs):
-    """The two predictions across languages: a word from the window around the place opposite it."""
+class ParallelPairs(Pairs):
+    """Each word is predicted from the window around it, and from the window around the place opposite it.
+
+    Both leave their centre out, so a word and its translation are contexts of the same words. The four kinds of
+    prediction share one step: in turns, each would spend its start on unlearning which language the last predicted.
+    """
 
     tokens: Tokens
     lines: Lines
@@ -154,12 +158,13 @@ class AcrossPairs(Pairs):
     def draw(self, chunk: Chunk) -> DrawnPairs:
         tokens, rng = self.tokens, np.random.default_rng(chunk.seed)
         positions = tokens.positions(chunk)
-        words, opposites = tokens.words(positions), self.lines.opposite(positions)
-        kept = (words != ABSENT) & (opposites != ABSENT) & tokens.survive(words, rng)
-        around = tokens.lines_around(opposites[kept], self.window)
+        words = np.tile(tokens.words(positions), 2)
+        centres = np.concatenate([positions, self.lines.opposite(positions)])
+        kept = (words != ABSENT) & (centres != ABSENT) & tokens.survive(words, rng)
+        around = tokens.lines_around(centres[kept], self.window)
         radii = rng.integers(1, self.window + 1, (len(around), 1))
-        is_near = abs(np.arange(-self.window, self.window + 1)) <= radii
-        in_context = is_near & (around != ABSENT) & tokens.survive(around, rng)
+        distances = abs(np.arange(-self.window, self.window + 1))
+        in_context = (distances > 0) & (distances <= radii) & (around != ABSENT) & tokens.survive(around, rng)
         sizes, passed = in_context.sum(axis=1), tokens.count_known(positions)
         if self.in_bags:
             return DrawnPairs(around[in_context], words[kept][sizes > 0], passed, sizes[sizes > 0])

@@ -22,6 +22,8 @@ def check_words_predicted(name: str, plan: Plan, training: Training) -> None:
         raise OptionError(f"{name} contexts are predicted one by one, so training.objective must be skipgram")
     if not all(table.pieces.are_words for step in plan.steps for table in step.outputs):
         raise OptionError(f"{name} contexts need a model.architecture that predicts words, and not pieces")
+    if plan.output_share:
+        raise OptionError(f"with {name} contexts the output vectors are not the words', so model.outputs must be 0")
 
 
 def check_no_stages(name: str, text: TokenizedInput) -> None:

@@ -128,6 +128,6 @@ class ArcPairs(Pairs):
 
 def _arrange(contexts: ArcContexts, sample: float, plan: Plan, vocabulary: Vocabulary) -> Plan:
     pairs = ArcPairs(contexts, Tokens(contexts.trees.corpus, vocabulary, sample))
-    pieces = attrs.evolve(Pieces.whole(contexts.names()), name="context")
+    pieces = attrs.evolve(Pieces.whole(contexts.names()), name="context", are_words=False)
     output = Table(pieces, plan.steps[0].width, is_output=True)
     return plan.with_steps(lambda step: [Step(step.inputs, [output], pairs)])

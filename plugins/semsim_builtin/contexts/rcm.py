@@ -33,7 +33,7 @@ class Rcm(Contexts):
 
     path: Source = choice(REQUIRED, "PPDB, a WordNet folder, or a table with related words on each row")
     phases: list[Literal["text", "joint", "relations"]] = option(["joint"], "what is trained on, in turn")
-    weight: float = option(0.1, "C, the weight of the relations beside the text", above=0, at_most=10)
+    weight: float = option(0.5, "C, the weight of the relations beside the text", above=0, at_most=10)
     encoding: str = inherited("the file's encoding")
 
     def outline(self, plan: Plan, text: TokenizedInput, training: Training) -> Plan:

@@ -13,6 +13,7 @@ PPDB_SEPARATOR = "|||"
 WORDNET_FILES = ("data.noun", "data.verb", "data.adj", "data.adv")
 SYNSET = re.compile(r"\d{8} \d\d [nvasr] ([0-9a-f]{2}) (.*)")
 ADJECTIVE_MARKER = re.compile(r"\((a|p|ip)\)$")
+ROWS_A_LABEL = 5
 HEADERS = {("word1", "word2"), ("slovo1", "slovo2"), ("word", "synonym"), ("slovo", "synonymum")}
 
 
@@ -53,7 +54,21 @@ def _table(file: TextFile) -> Iterator[tuple[str, str]]:
     # Rows differ in length, so spaces could seem to fit better than a separator that is plainly there.
     lines = [line for line in file.head.splitlines() if line.strip() and not line.startswith("#")]
     plain = [mark for mark in SEPARATORS if mark != SPACES and 2 * sum(mark in line for line in lines) >= len(lines)]
+    rows = []
     for row in Sheet.whole(file, separators=plain or [SPACES], quoted=True).rows:
         words = [cell for cell in row.cells if cell and parse_number(cell) is None]
-        if not row[0].startswith("#") and tuple(map(column_key, words[:2])) not in HEADERS:
-            yield from ((words[0], other) for other in words[1:])
+        if len(words) > 1 and not row[0].startswith("#") and tuple(map(column_key, words[:2])) not in HEADERS:
+            rows.append(words)
+    _check_no_labels(file, rows)
+    return ((word, other) for word, *others in rows for other in others)
+
+
+def _check_no_labels(file: TextFile, rows: list[list[str]]) -> None:
+    """A column of tags or remarks shows by its few values, which head no row of their own."""
+    heads = {row[0] for row in rows}
+    columns = list(zip(*rows, strict=False))
+    for column in columns if len(columns) > 2 else ():
+        if ROWS_A_LABEL * len(labels := set(column)) <= len(rows) and labels.isdisjoint(heads):
+            raise SemsimError(
+                f"{file}: the column with {column[0]!r} seems to hold labels, and not related words. Remove it."
+            )
