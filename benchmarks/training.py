@@ -1,6 +1,6 @@
 """Times training at the thesis's settings, on 2 threads.
 
-    python benchmarks/training.py gensim CORPUS ANALOGIES PAIRS  # whole processes beside gensim, with scores
+    python benchmarks/training.py kernel CORPUS   # the kernel's arithmetic, as a share of what sgemm does
     python benchmarks/training.py models CORPUS   # each model's time for a counted epoch, against word2vec's
     python benchmarks/training.py scale CORPUS    # the corpus once, and ten times over
     python benchmarks/training.py start CORPUS    # --help, the demo, the first run's compiling, and Ctrl-C
@@ -9,7 +9,6 @@ numba's cache is warm, and semsim's own is empty.
 """
 
 import argparse
-import json
 import random
 import signal
 import statistics
@@ -23,23 +22,6 @@ from pathlib import Path
 from processes import measure
 
 THREADS = 2
-MODES = ["skipgram-negative", "cbow-negative", "skipgram-hierarchical", "cbow-hierarchical"]
-GENSIM = """
-from gensim.models import Word2Vec
-skipgram, hierarchical = {objective!r} == "skipgram", {loss!r} == "hierarchical"
-model = Word2Vec(vector_size=300, window=10, sample=1e-3, min_count=5, workers={threads}, sg=skipgram, hs=hierarchical,
-                 negative=0 if hierarchical else 10, alpha=0.025 if skipgram else 0.05)
-model.build_vocab(corpus_file="tokens.txt")
-_, tokens = model.train(corpus_file="tokens.txt", total_words=model.corpus_total_words, epochs={epochs})
-model.wv.save_word2vec_format("gensim.bin", binary=True)
-print(f"passed over {{tokens / {epochs} / model.corpus_total_words:.1%}} of the tokens")
-"""
-SHUFFLE = """
-import random
-lines = [line for line in open("sorted.txt", "rb") if line.strip()]
-random.Random(0).shuffle(lines)
-open("tokens.txt", "wb").writelines(lines)
-"""
 
 
 def run_arguments(recipe, corpus, **training):
@@ -57,34 +39,52 @@ def run_arguments(recipe, corpus, **training):
 
 
 def warm_up(folder):
-    for loss in "negative", "hierarchical":
-        measure(*run_arguments("wordgramprojected", [], loss=loss, epochs=1), folder=folder)
+    for objective in "skipgram", "cbow":
+        for loss in "negative", "hierarchical":
+            measure(*run_arguments("wordgramprojected", [], objective=objective, loss=loss, epochs=1), folder=folder)
 
 
-def gensim(folder, corpus, analogies, pairs, modes, epochs):
-    """gensim gets our tokens ready-made, with the lines shuffled. semsim starts from the raw files."""
+def kernel(folder, corpus, chunks=40, size=3000):
+    """Each row that a block asks about is in three products with the block's hidden vectors."""
+    import numpy as np
+    from threadpoolctl import threadpool_limits
 
-    def report(label, cost, model, baseline):
-        tests = f"--analogy={analogies.absolute()}", f"--similarity={pairs.absolute()}"
-        scores = json.loads(measure("-m", "semsim", "eval", model, *tests, "--json", folder=folder).output)
-        analogy, spearman = scores["analogy"][0]["total"], scores["similarity"][0]["spearman"]
-        speed = baseline.seconds / cost.seconds
-        print(f"  {label:<18} {cost} {speed:5.1f}x  analogies {analogy:5.1%}  Spearman {spearman:.3f}", flush=True)
+    from semsim.context import Context
+    from semsim.embeddings.checkpoints import TrainingState
+    from semsim.embeddings.schedule import Schedule
+    from semsim.embeddings.vocabulary import count_vocabulary
+    from semsim.runner import build_job
+    from semsim_builtin.trainers.sgd.products import BLOCK
 
-    measure("-m", "semsim", "prepare", corpus, "--out=sorted.txt", folder=folder)
-    measure("-c", SHUFFLE, folder=folder)
-    for mode in modes:
-        objective, loss = mode.split("-")
-        theirs = measure(
-            "-c", GENSIM.format(objective=objective, loss=loss, epochs=epochs, threads=THREADS), folder=folder
-        )
-        print(f"{mode}, {epochs} epoch(s); gensim {theirs.output}")
-        report("gensim", theirs, "gensim.bin", theirs)
-        for recipe in ["word2vec", "wordgramprojected"] if mode == MODES[0] else ["word2vec"]:
-            ours = measure(
-                *run_arguments(recipe, [corpus], objective=objective, loss=loss, epochs=epochs), folder=folder
-            )
-            report(recipe, ours, "run", theirs)
+    def operations(chunk):
+        batch = step.batches(chunk)
+        examples, negatives, rows = batch.examples, step.targets(batch, chunk.seed).negatives, 0
+        for block, first in enumerate(range(0, len(examples.centres), BLOCK)):
+            words = examples.words[examples.firsts[first] : examples.stops[first : first + BLOCK].max()]
+            rows += len({*words, *negatives.rows[negatives.starts[block] :][: negatives.counts[block]]})
+        return rows * 3 * 2 * BLOCK * job.model.dim
+
+    def rate(work, count):
+        started = time.perf_counter()
+        work()
+        return count / (time.perf_counter() - started) / 1e9
+
+    context = Context()
+    job = build_job("word2vec", str(corpus), {"training.threads": THREADS}, context.registry)
+    encoded = job.prepare_corpus(context)
+    vocabulary = count_vocabulary(encoded, 5)
+    plan, schedule = job.plan(vocabulary.words, context.registry), Schedule(len(encoded.tokens), 1, job.training)
+    step = job.training.trainer.prepare(
+        plan.steps[0], TrainingState.initial(plan, 1).weights, encoded, vocabulary, job.training
+    )
+    matrix, rates = np.ones((size, size), np.float32), []
+    with ThreadPoolExecutor(THREADS) as pool, threadpool_limits(THREADS):
+        for turn in range(6):
+            some = [schedule[turn * chunks + number] for number in range(chunks)]
+            theirs = rate(lambda: matrix @ matrix, 2 * size**3)
+            rates.append((rate(lambda some=some: list(pool.map(step, some)), sum(map(operations, some))), theirs))
+    ours, theirs = np.median(rates[1:], axis=0)
+    print(f"kernel {ours:.0f} GFLOP/s, sgemm {theirs:.0f} GFLOP/s: {ours / theirs:.0%}")
 
 
 def models(folder, corpus):
@@ -154,15 +154,10 @@ def start(folder, corpus):
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     cases = parser.add_subparsers(required=True)
-    for case in gensim, models, scale, start:
+    for case in kernel, models, scale, start:
         options = cases.add_parser(case.__name__)
         options.set_defaults(case=case)
         options.add_argument("corpus", type=lambda path: Path(path).absolute())
-        if case is gensim:
-            options.add_argument("analogies", type=Path)
-            options.add_argument("pairs", type=Path)
-            options.add_argument("--modes", nargs="+", choices=MODES, default=MODES)
-            options.add_argument("--epochs", type=int, default=1)
     arguments = vars(parser.parse_args())
     with tempfile.TemporaryDirectory() as folder:
         warm_up(Path(folder))

@@ -157,7 +157,7 @@ class Plan:
 
 
 def _add_centred(vectors: NDArray[np.float32], rows: NDArray[np.float32], share: float) -> None:
-    """Rare words' rows are near the mean. So they gain little, and stay comparable with unseen words, which gain nothing."""
+    """Rare words lie near the mean, so they gain little and stay comparable with unseen words, which gain nothing."""
     blocks = [slice(start, start + WORDS_AT_ONCE) for start in range(0, len(rows), WORDS_AT_ONCE)]
     mean = rows.mean(axis=0, dtype=np.float64).astype(np.float32)
     own = sum(float(np.square(vectors[block]).sum()) for block in blocks)
