@@ -60,6 +60,7 @@ def measure(pairs: list[tuple[str, str]], arguments: Arguments, ledir: Ledir) ->
 
 if __name__ == "__main__":
     context, refiner = Context(), Ledir()
-    job = build_options(MiningJob, {"corpus": sys.argv[2:], "language": "en", "miner": "dirt"}, context.registry)
+    recipe = {"corpus": sys.argv[2:], "language": "en", "threads": 1, "miner": "dirt"}  # it spares finding couples
+    job = build_options(MiningJob, recipe, context.registry)
     material = job._material(*job._tagged(context), context)
     measure(one_way_pairs(Path(sys.argv[1])), Arguments(material, refiner.classes), refiner)

@@ -41,7 +41,7 @@ class Hasegawa(Miner):
     min_norm: float = option(10.0, "pairs with a shorter tf-idf vector are left out", above=0)
     min_cosine: float = option(0.0, "all pairs of a cluster have a higher cosine", at_least=0, at_most=0.99)
     min_shared: int = option(2, "phrases that fewer of a cluster's pairs use are left out", at_least=1)
-    max_pairs: int = option(5000, "of a domain's pairs, the most frequent are kept", at_least=2, at_most=30_000)
+    max_pairs: int = option(5000, "of a domain's pairs, the most frequent are kept", at_least=2, at_most=10_000)
 
     def mine(self, material: Material) -> list[Link]:
         with material.context.stage("pairs") as progress:
