@@ -30,7 +30,7 @@ STANDARD_OUTPUT = "-"
 class Preparation(TokenizedInput):
     stemmer: Stemmer | None = choice(None, "spell each word as stem/suffix")
 
-    def text(self, context: Context) -> Iterable[str]:
+    def text(self, context: Context) -> Iterable[bytes]:
         corpus = self.prepare_corpus(context)
         fit_learners(self.stemmer, corpus, context)
         return corpus.text(marked_spellings(self.stemmer, corpus.words) if self.stemmer else None)
@@ -50,14 +50,14 @@ def write_prepared(corpus: Corpus, out: str | Path, options: Mapping[str, Any], 
     preparation = build_options(Preparation, {**corpus.implied_settings, **options, "corpus": corpus}, registry)
     if str(out) == STANDARD_OUTPUT:
         sys.stdout.flush()
-        sys.stdout.buffer.writelines(map(str.encode, preparation.text(Context(registry))))
+        sys.stdout.buffer.writelines(preparation.text(Context(registry)))
         sys.stdout.buffer.flush()
         return
     path = user_path(out)
     _check_target(path, corpus)
     with created(path) as file:  # first, so that a folder that is not writable shows at once
         for piece in preparation.text(Context(registry)):
-            file.write(piece.encode())
+            file.write(piece)
 
 
 def _check_target(path: Path, corpus: Corpus) -> None:

@@ -48,7 +48,7 @@ def check_against_plain_python(lines, thresholds, min_count):
     expected = lines
     for threshold in thresholds:
         expected = word2phrase(expected, threshold, min_count)
-    assert [line.split() for line in "".join(corpus.text()).splitlines()] == expected
+    assert [line.split() for line in b"".join(corpus.text()).decode().splitlines()] == expected
     counts = Counter(word for line in expected for word in line)
     assert list(zip(corpus.words, corpus.counts, strict=True)) == list(counts.items())
     assert list(map(stage.rewrite_tokens, lines)) == expected

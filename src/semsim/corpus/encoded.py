@@ -66,14 +66,11 @@ class EncodedCorpus:
             start += len(block)
             self.release_pages()
 
-    def text(self, spellings: Sequence[str] | None = None) -> Iterator[str]:
-        """The corpus as text, in pieces, with each word written as in `spellings` if given."""
-        spelt = np.array([*(f"{word} " for word in spellings or self.words), "\n\n", "\n"], object)
-        held_back = ""
-        for block in self.blocks():
-            text = (held_back + "".join(spelt[block].tolist())).replace(" \n", "\n")
-            held_back = text[-1]  # a space that a line end may follow, or the last document's empty line
-            yield text[:-1]
+    def text(self, spellings: Sequence[str] | None = None) -> Iterator[bytes]:
+        """The corpus as UTF-8 text, in pieces, with each word written as in `spellings` if given."""
+        from semsim.corpus.spelling import spelt_out  # imports numba
+
+        return spelt_out(self.blocks(), pack_strings(spellings) if spellings else self._packed_words)
 
     def release_pages(self) -> None:
         """Let go of what has been read, so that the process does not grow with the corpus."""
