@@ -1,4 +1,4 @@
-"""Times the judging page in headless Chromium, and the commands around it, on made-up lists of 10,000 items.
+"""Times the judging page in headless Chromium, and the search for contexts, on made-up lists of 10,000 items.
 
     python benchmarks/judging.py [--items N] [--corpus PATH --pairs FILE]
 
@@ -7,7 +7,6 @@ It needs playwright, and Chromium on PATH.
 
 import argparse
 import os
-import random
 import statistics
 import subprocess
 import sys
@@ -139,16 +138,6 @@ def time_pages(folder, count):
         time_page(browser, "one link of 2,000 phrases", folder / "large.xml")
 
 
-def time_agreement(folder, count, judges=25):
-    rng = random.Random(0)
-    rows = [["word1", "word2", *(f"judge{at}" for at in range(judges))]]
-    rows += [[f"a{at}", f"b{at}", *rng.choices("012345", k=judges)] for at in range(count)]
-    (folder / "scores.csv").write_text("\n".join(map(",".join, rows)))
-    started = time.perf_counter()
-    subprocess.run([*SEMSIM, "agreement", folder / "scores.csv", "--json"], check=True, capture_output=True)
-    print(f"agreement of {judges} judges on {count:,} pairs: {time.perf_counter() - started:.2f} s")
-
-
 def time_contexts(folder, pairs, corpus):
     environment = os.environ | {"SEMSIM_CACHE": str(folder / "cache")}
     for name in ("first start", "later starts"):
@@ -164,6 +153,5 @@ if __name__ == "__main__":
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
         time_pages(Path(scratch), arguments.items)
-        time_agreement(Path(scratch), arguments.items)
         if arguments.corpus:
             time_contexts(Path(scratch), arguments.pairs, arguments.corpus)

@@ -1,17 +1,14 @@
-"""Times reading a corpus in each format, finding phrases, and cleaning a wiki dump. Each case is a fresh process.
+"""Times encoding a large corpus, finding phrases, and cleaning a wiki dump. Each case is a fresh process.
 
-    python benchmarks/reading.py formats CORPUS   # the same text as plain and packed text, JSON Lines, CSV and lists
     python benchmarks/reading.py scale CORPUS     # once and ten times over
     python benchmarks/reading.py phrases CORPUS   # beside gensim's Phrases
     python benchmarks/reading.py wiki DUMP        # beside mwparserfromhell and gensim's filter_wiki
 
-Times include Python's start. numba's cache is warm, and semsim's own is empty unless a case says otherwise.
+Times include Python's start. numba's cache is warm, and semsim's own is empty.
 """
 
 import argparse
 import bz2
-import csv
-import json
 import os
 import re
 import subprocess
@@ -57,8 +54,8 @@ CLEANERS = {
 DUMP_COPIES = 4
 
 
-def report(label, code, cache=None):
-    cost = measure("-c", code, **({"SEMSIM_CACHE": cache} if cache else {}))
+def report(label, code):
+    cost = measure("-c", code)
     print(f"{label:<34} {cost}   {cost.output}", flush=True)
 
 
@@ -70,23 +67,6 @@ def lines_of(corpus):
     for path in sorted(corpus.iterdir()) if corpus.is_dir() else [corpus]:
         with xopen(path, threads=0) as file:
             yield from file
-
-
-def formats(corpus):
-    with Path("a.txt").open("w") as text, Path("a.jsonl").open("w") as records, Path("a.csv").open("w") as table:
-        rows = csv.writer(table)
-        rows.writerow(["id", "text"])
-        for number, line in enumerate(lines_of(corpus)):
-            text.write(line)
-            print(json.dumps({"id": number, "text": line.strip()}, ensure_ascii=False), file=records)
-            rows.writerow([number, line.strip()])
-    report("as given", encoding(repr(str(corpus))), "kept")
-    report("as given, from the cache", encoding(repr(str(corpus))), "kept")
-    for name in ("a.txt", "a.jsonl", "a.csv"):
-        report(name, encoding(repr(name)))
-    report("a generator of texts", encoding("open('a.txt')"))
-    report("a generator of token lists", encoding("map(str.split, open('a.txt'))"))
-    report("semsim.prepare to a file", f"import semsim; semsim.prepare({str(corpus)!r}, 'out.txt')")
 
 
 def scale(corpus):
@@ -117,7 +97,7 @@ def wiki(dump):
 
 
 def main():
-    cases = {case.__name__: case for case in (formats, scale, phrases, wiki)}
+    cases = {case.__name__: case for case in (scale, phrases, wiki)}
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("case", choices=cases)
     parser.add_argument("path", type=lambda path: Path(path).absolute())
