@@ -1,6 +1,7 @@
 """A count model's run is a run like any other."""
 
 import csv
+import random
 
 import numpy as np
 import pytest
@@ -22,8 +23,10 @@ def pairs(topics, tmp_path_factory):
 
 
 @pytest.mark.parametrize("recipe", LEARNING)
-def test_learns_topics(recipe, topic_corpus, topics):
-    model = semsim.run(recipe, topic_corpus, overrides=QUICK | {"training.threads": 2})
+def test_learns_topics(recipe, topics):
+    rng, words = random.Random(0), [word for topic in topics for word in topic]
+    lines = [rng.sample(rng.choice(topics), 8) + rng.sample(words, 2) for _ in range(3000)]
+    model = semsim.run(recipe, lines, overrides={"model.dim": 12, "training.threads": 2})
     assert all(model.most_similar(word, topn=1)[0][0] in topic for topic in topics for word in topic)
 
 

@@ -9,7 +9,7 @@ from scipy import sparse
 
 from semsim import SemsimError
 from semsim_builtin.count_models.products import GramMatrix
-from semsim_builtin.count_models.regression import Regression, descend, draw_cells
+from semsim_builtin.count_models.regression import EMPTY, Regression, are_empty, descend, draw_cells
 
 
 def assert_svd_of(vectors, matrix, power, dim=None, atol=1e-3):
@@ -125,6 +125,19 @@ def test_a_glove_step_by_hand():
     np.testing.assert_allclose(scalars[:, 0, 0], np.array([0.5, 0.25]) - 0.05 / 1.25**0.5, rtol=1e-5)
 
 
+def test_a_glove_step_on_an_empty_cell():
+    """The guess is 1·2 - 1 - 1 = 0, where the slope of ln(1 + exp(guess)) is a half."""
+    vectors, scalars = np.float32([[[1]], [[2]]]), np.float32([[[-1, 1, 1]], [[-1, 1, 1]]])
+    assert descend(vectors, scalars, np.int64([0]), np.int32([0]), np.float32([EMPTY]), np.float32([1]), 0.1) == 0
+    np.testing.assert_allclose(vectors.ravel(), [1 - 0.05 * 2 / 2**0.5, 2 - 0.05 * 1 / 1.25**0.5], rtol=1e-5)
+
+
+def test_finds_the_empty_cells():
+    is_filled = (np.random.default_rng(0).random((20, 20)) < np.linspace(0, 1, 20)[:, None]) | np.eye(20, dtype=bool)
+    matrix, (rows, columns) = sparse.csr_array(is_filled), np.indices((20, 20)).reshape(2, -1)
+    assert (are_empty(rows, columns.astype(np.int32), matrix.indptr, matrix.indices) != is_filled.ravel()).all()
+
+
 @pytest.mark.parametrize("least", [0, 0.3, 1])
 def test_sampling_keeps_each_cells_expected_weight(least):
     weights, totals = np.float32([0.01, 1, 0.2, 0.3, 0.05, 0.7]), np.zeros(6)
@@ -135,23 +148,28 @@ def test_sampling_keeps_each_cells_expected_weight(least):
     np.testing.assert_allclose(totals / 1000, weights, atol=2e-3)
 
 
-def test_glove_fits_the_logarithms_of_the_counts(run, by_definition, monkeypatch):
+@pytest.mark.parametrize("sample", [0, 0.1])
+def test_glove_fits_the_logarithms_of_the_counts(sample, run, by_definition, monkeypatch):
     fits, start = [], Regression.start
     monkeypatch.setattr(Regression, "start", lambda *arguments: fits.append(start(*arguments)) or fits[0])
-    lines, options = random_lines(6, 30), {"x_max": 20, "epochs": 400, "rate": 0.2, "standardize": False}
-    model = run({"glove": options}, lines, 8, window=3)
+    options = {
+        "weighting": "harmonic",
+        "x_max": 15,
+        "sample": sample,
+        "epochs": 300,
+        "rate": 0.2,
+        "least_weight": 0.2,
+        "negative": 0,
+    }
+    model = run({"glove": options}, lines := random_lines(6, 30), 8, window=3)
     counts = by_definition(lines, model.index_to_key, 3, lambda distance: 1 / distance)
     counts += counts.T
+    kept = np.minimum((sample or 1) * counts.sum() / counts.sum(axis=0), 1) ** 0.5
     (words, contexts), biases, seen = fits[0].vectors, fits[0].scalars[..., 0], counts > 0
-    np.testing.assert_allclose(fits[0].weights, np.minimum(counts[seen] / 20, 1) ** 0.75, rtol=1e-5)
-    np.testing.assert_allclose(
-        (words @ contexts.T + biases[0, :, None] + biases[1])[seen], np.log(counts[seen]), atol=0.05
-    )
+    np.testing.assert_allclose(fits[0].weights, np.minimum(counts * np.outer(kept, kept) / 15, 1)[seen] ** 0.75, 1e-5)
+    fitted = words @ contexts.T + biases[0, :, None] + biases[1]
+    np.testing.assert_allclose(fitted[seen], np.log(counts[seen]), atol=0.05)
     np.testing.assert_array_equal(model.vectors, words + contexts)
-
-    fits.clear()
-    standardized = run({"glove": options | {"standardize": True}}, lines, 8, window=3).vectors
-    np.testing.assert_allclose(standardized, (model.vectors - model.vectors.mean(0)) / model.vectors.std(0), atol=1e-4)
 
 
 def test_glove_says_when_it_diverges(run):

@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from semsim.compiling import helper, kernel
+from semsim_builtin.count_models.cells import row_sums
 from semsim_builtin.trainers.sgd.simd import Code, Memory, Value, simd
 
 Floats = NDArray[np.float32]
@@ -24,6 +25,11 @@ WORDS_A_TASK = 512
 """Their vectors stay in a core's cache."""
 LINE_FLOATS = 16
 FETCHED_AHEAD = 2
+FIRST_SPREAD = 10
+FIRST_VECTOR_SQUARES = 0.01
+BIAS_ROUNDS = 4
+EMPTY = -np.inf
+"""The logarithm of no count."""
 
 
 @attrs.frozen
@@ -37,23 +43,36 @@ class Regression:
     random: np.random.Generator
 
     @classmethod
-    def start(cls, targets: csr_array, weights: Floats, dim: int, seed: int) -> Self:
+    def start(cls, targets: csr_array, weights: csr_array, dim: int, seed: int) -> Self:
+        """The biases start near their best fit, or the vectors would spend epochs on the words' frequencies."""
         random, words = np.random.default_rng(seed), targets.shape[0]
         vectors = random.random((2, words, dim), np.float32)
         vectors -= 0.5
-        vectors /= dim
-        return cls(targets, weights, vectors, np.tile(np.float32([0, 1, 1]), (2, words, 1)), random)
+        vectors *= FIRST_SPREAD / max(dim, 100)
+        masses = row_sums(weights).clip(min=np.finfo(np.float32).tiny)
+        means = row_sums(targets, targets.data * weights.data) / masses
+        biases = means / 2
+        for _ in range(BIAS_ROUNDS):
+            biases = (biases + means - weights @ biases.astype(np.float32) / masses) / 2
+        scalars = np.ones((2, words, 3), np.float32)
+        scalars[..., BIAS], scalars[..., VECTOR_SQUARES] = biases, FIRST_VECTOR_SQUARES
+        return cls(targets, weights.data, vectors, scalars, random)
 
-    def run_epoch(self, rate: float, least_weight: float, threads: int) -> float:
+    def run_epoch(self, rate: float, least_weight: float, negative: int, threads: int) -> float:
         """Returns the weighted mean of the squared errors."""
         targets = self.targets
 
         def train(words: Indices, random: np.random.Generator) -> tuple[float, float]:
-            drawn = draw_cells(words, targets.indptr, self.weights, least_weight, random.random())
-            rows, cells = drawn[:, random.permutation(drawn.shape[1])]
+            rows, cells = draw_cells(words, targets.indptr, self.weights, least_weight, random.random())
             weights = np.maximum(self.weights[cells], np.float32(least_weight))
-            columns, values = targets.indices[cells], targets.data[cells]
-            return descend(self.vectors, self.scalars, rows, columns, values, weights, rate), float(weights.sum())
+            steps = [(rows, targets.indices[cells], targets.data[cells], weights)]
+            for _ in range(negative):
+                columns = random.permutation(steps[0][1])
+                at = np.flatnonzero(are_empty(rows, columns, targets.indptr, targets.indices))
+                steps.append((rows[at], columns[at], np.full(len(at), EMPTY, np.float32), weights[at]))
+            order = random.permutation(sum(len(some[0]) for some in steps))
+            rows, columns, values, shares = (np.concatenate(parts)[order] for parts in zip(*steps, strict=True))
+            return descend(self.vectors, self.scalars, rows, columns, values, shares, rate), float(weights.sum())
 
         words = self.random.permutation(targets.shape[0])
         tasks = np.array_split(words, len(words) // WORDS_A_TASK + 1)
@@ -78,10 +97,24 @@ def draw_cells(words: Indices, starts: Indices, weights: Floats, least_weight: f
 
 
 @kernel
+def are_empty(rows: Indices, columns: Indices, starts: Indices, filled: Indices) -> NDArray[np.bool_]:
+    """Each of `rows` has at least one cell, and its columns in `filled` ascend."""
+    found = np.empty(len(rows), np.bool_)
+    for at in range(len(rows)):
+        first, size = np.int64(starts[rows[at]]), np.int64(starts[rows[at] + 1] - starts[rows[at]])
+        while size > 1:  # a binary search with no branch to mispredict
+            half = size >> 1
+            first += half * (filled[first + half] <= columns[at])
+            size -= half
+        found[at] = filled[first] != columns[at]
+    return found
+
+
+@kernel
 def descend(
     vectors: Floats, scalars: Floats, rows: Indices, columns: Indices, targets: Floats, weights: Floats, rate: float
 ) -> float:
-    """One step for each cell. Returns the sum of their weighted squared errors."""
+    """One step for each cell. Returns the sum of the weighted squared errors of those that are not EMPTY."""
     loss, dim = 0.0, vectors.shape[2]
     for at in range(len(rows)):
         ahead = columns[min(at + FETCHED_AHEAD, len(rows) - 1)]
@@ -98,13 +131,15 @@ def _step(vectors: Floats, scalars: Floats, row: int, column: int, target: Any, 
         product += word[i] * context[i]
         word_square += word[i] * word[i]
         context_square += context[i] * context[i]
-    error = product + scalars[WORD, row, BIAS] + scalars[CONTEXT, column, BIAS] - target
+    guess = product + scalars[WORD, row, BIAS] + scalars[CONTEXT, column, BIAS]
+    # An empty cell says only that the count is below 1: its loss is ln(1 + exp(guess)), as in Swivel.
+    error = np.float32(1 / (1 + np.exp(-guess))) if target == EMPTY else guess - target
     gradient, dim = weight * error, np.float32(len(word))
     word_step = _adapt(scalars[WORD, row], gradient, context_square / dim, rate)
     context_step = _adapt(scalars[CONTEXT, column], gradient, word_square / dim, rate)
     for i in range(len(word)):
         word[i], context[i] = word[i] - word_step * context[i], context[i] - context_step * word[i]
-    return gradient * error
+    return 0.0 if target == EMPTY else gradient * error
 
 
 @helper
