@@ -80,6 +80,7 @@ def test_unlabelled_pairs_need_no_header(read):
     [
         ("", "is empty"),
         (tabbed([HEADER]), "holds no pairs"),
+        (tabbed([*ROWS, HEADER, *ROWS]), "line 1: this looks like a pair"),
         (tabbed([["It rose. It fell. 1"], *ROWS]), "line 1: expected two sentences"),
         (tabbed([["It rose a lot", "It fell", "maybe"], *ROWS]), "line 1: 'maybe' is not a label"),
         (tabbed([*ROWS, ["It rose", "It fell"]]), "line 4: the pair has no label"),

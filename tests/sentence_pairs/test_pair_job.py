@@ -92,6 +92,11 @@ def test_classify(demo_run, cli, tmp_path):
     assert file.read_text() == text
 
 
+def test_another_language_is_pointed_out(demo_run, cli):
+    assert "text is in cs" in cli("sentences", "compare", demo_run, "Řekl, že je doma.", "Je doma.").stderr
+    assert not cli("sentences", "compare", demo_run, *SAME).stderr
+
+
 def test_classifying_imports_neither_numba_nor_scipy(demo_run):
     code = f"""import sys; from semsim.sentence_pairs import PairClassifier
 PairClassifier.open({str(demo_run)!r}).probability("a", "b"); assert not {{"numba", "scipy"}} & set(sys.modules)"""

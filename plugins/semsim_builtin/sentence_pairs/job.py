@@ -17,7 +17,7 @@ from semsim.options import choice, option
 from semsim.protocols import Learner, Stemmer
 from semsim.registry import Registry
 from semsim.reporting.sections import Table
-from semsim.sentence_pairs.batch import Lexicon, words_of
+from semsim.sentence_pairs.batch import Lexicon, sample_words
 from semsim.sentence_pairs.classifier import CLASSIFIER_FILE, PairClassifier
 from semsim.sentence_pairs.features import Feature
 from semsim.sentence_pairs.files import PairFormat
@@ -36,7 +36,6 @@ from semsim_builtin.sentence_pairs.validation import (
     subsets,
 )
 
-LANGUAGE_SAMPLE = 500
 TRY_IT = 'Try: semsim sentences compare {run} "Orbex bought Talmon." "Talmon was acquired by Orbex."'
 DEMO_ADVICE = "This was a demo on generated pairs. To train on real ones:\n  semsim run {recipe} --corpus pairs.tsv"
 
@@ -108,7 +107,7 @@ class SentencePairJob(Job):
         items = self.corpus.items
         pairs = self._read(self.corpus.paths()) if items is None else list(given_pairs(items, labelled=True))
         check = LanguageCheck(self.language)
-        check.note([word for pair in pairs[:LANGUAGE_SAMPLE] for word in words_of(pair.first)], len(pairs))
+        check.note(sample_words(pairs), len(pairs))
         check.settle()
         return pairs
 

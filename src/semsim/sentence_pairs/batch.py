@@ -22,6 +22,7 @@ from semsim.sentence_pairs.units import Flags, Floats, Units
 WORD = re.compile(r"n't|[^\W\d_]+|\d+(?:[.,]\d+)*")
 THOUSANDS_MARK = re.compile(r",(?=\d{3}(?!\d))")
 PAIRS_AT_ONCE = 2048
+LANGUAGE_SAMPLE = 200
 SMOOTHING = 5
 """Added to each count, or a word would seem rarer in new pairs than in those that it was counted in."""
 
@@ -29,6 +30,11 @@ SMOOTHING = 5
 def words_of(text: str) -> list[str]:
     """Words and numbers, in their own letter case. Punctuation plays no part."""
     return WORD.findall(normalize(text).replace("’", "'").replace("n't", " n't"))
+
+
+def sample_words(pairs: Sequence[Pair]) -> list[str]:
+    """Enough to tell the language by."""
+    return [word for pair in pairs[:LANGUAGE_SAMPLE] for word in words_of(pair.first)]
 
 
 def folded(word: str) -> str:

@@ -11,11 +11,12 @@ import numpy as np
 
 from semsim.context import Context
 from semsim.errors import OptionError, SemsimError
+from semsim.mining.languages import detect
 from semsim.paths import user_path
 from semsim.protocols import Stemmer
 from semsim.recipes.building import build, describe
 from semsim.registry import Registry, installed
-from semsim.sentence_pairs.batch import Lexicon
+from semsim.sentence_pairs.batch import Lexicon, sample_words
 from semsim.sentence_pairs.features import Feature
 from semsim.sentence_pairs.files import PairFormat
 from semsim.sentence_pairs.logistic import Logistic, probability_of
@@ -62,7 +63,7 @@ class PairClassifier:
 
     def classify(self, pairs: Pairs, **options: Any) -> Iterator[tuple[Pair, float]]:
         """Each pair with its probability, as the pairs are read."""
-        for part in self.measurer.in_parts(self._read(pairs, options, labelled=False)):
+        for part in self._measured(self._read(pairs, options, labelled=False)):
             yield from zip(part.pairs, probability_of(self._log_odds(part)).tolist(), strict=True)
 
     def explain(self, first: str, second: str) -> dict[str, float]:
@@ -74,7 +75,7 @@ class PairClassifier:
 
     def evaluate(self, pairs: Pairs, **options: Any) -> dict[str, Any]:
         """Its scores and the baselines' on labelled pairs, as `semsim sentences eval --json` prints them."""
-        if not (parts := list(self.measurer.in_parts(self._read(pairs, options, labelled=True)))):
+        if not (parts := list(self._measured(self._read(pairs, options, labelled=True)))):
             raise SemsimError("there are no pairs to score")
         measured = Measured.joined(parts)
         name = os.fspath(pairs) if isinstance(pairs, str | os.PathLike) else ""
@@ -117,7 +118,7 @@ class PairClassifier:
         state = STORED.load(path / CLASSIFIER_FILE if path.is_dir() else path)
         try:
             stemmer: Stemmer | None = build(Stemmer | None, state["lexicon"]["stemmer"], registry)
-            features = build(dict[str, Feature], state["features"], registry)
+            features: dict[str, Feature] = build(dict[str, Feature], state["features"], registry)
             for name, feature in features.items():
                 feature.set_state(state["gathered"][name])
             measurer = Measurer(Lexicon(**state["lexicon"] | {"stemmer": stemmer}), features, state["symmetric"])
@@ -135,6 +136,13 @@ class PairClassifier:
         form, name = PairFormat(**options), os.fspath(pairs)
         paths = [user_path(name)] if ".xlsx#" in name else Source.from_recipe(name, self.registry).files()
         return chain.from_iterable(form.read(path, labelled=labelled) for path in paths)
+
+    def _measured(self, pairs: Iterable[Pair]) -> Iterator[Measured]:
+        own = self.measurer.lexicon.language
+        for at, part in enumerate(self.measurer.in_parts(pairs)):
+            if not at and (found := detect(sample_words(part.pairs))) not in (None, own):
+                Context(self.registry).notify(f"The text is in {found}, and the classifier was trained on {own}.")
+            yield part
 
     def _log_odds(self, measured: Measured) -> Floats:
         return self.model.log_odds(self._rows(measured))

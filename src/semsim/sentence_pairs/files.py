@@ -91,6 +91,8 @@ class PairFormat:
         """Titles are passed over only above a header, where they cannot be damaged pairs."""
         for at, row in enumerate(sample):
             if named_columns(row.cells, self.columns):
+                if stray := next((above for above in sample[:at] if len(above.cells) >= len(row.cells)), None):
+                    raise sheet.error(stray, f"this looks like a pair, but the header is below it, in line {row.line}")
                 return row.cells, sample[at + 1 :]
         if names := [name for name in self.columns if isinstance(name, str)]:
             raise SemsimError(f"{sheet.file}: no header names {', '.join(map(repr, names))}")

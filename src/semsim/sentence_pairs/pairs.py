@@ -5,10 +5,11 @@ from typing import Any, NamedTuple
 
 from semsim.characters import normalize
 from semsim.errors import SemsimError
+from semsim.sheets import parse_number
 
 MOST_CHARACTERS = 5000
-YES = "1 1.0 1,0 true yes y ano pravda entailment paraphrase duplicate"
-NO = "0 0.0 0,0 false no n ne nepravda not_entailment no_entailment not_paraphrase neutral unknown contradiction"
+YES = "true yes y ano pravda entailment paraphrase duplicate"
+NO = "false no n ne nepravda not_entailment no_entailment not_paraphrase neutral unknown contradiction"
 LABELS = dict.fromkeys(YES.split(), True) | dict.fromkeys(NO.split(), False)
 
 
@@ -21,7 +22,8 @@ class Pair(NamedTuple):
 
 
 def label_of(value: Any) -> bool | None:
-    return LABELS.get("_".join(normalize(str(value)).lower().split()))
+    word = "_".join(normalize(str(value)).lower().split())
+    return bool(number) if (number := parse_number(word)) in (0, 1) else LABELS.get(word)
 
 
 def checked_pair(first: Any, second: Any, label: Any = None, task: str = "", *, labelled: bool) -> Pair:

@@ -122,17 +122,17 @@ def find(
     from semsim.corpus.input import Corpus
     from semsim.sentence_pairs.finding import Match
 
-    classifier = _open(run, plugins, progress=True)
+    classifier = _open(run, plugins)
     paths = Corpus.from_recipe(articles, classifier.registry).paths()
     _check_output([run, *paths], out, overwrite, as_json)
     given = {name: value for name, value in options.items() if value is not None}
     _write(Match._fields, classifier.find(paths, **given), out, overwrite, as_json)
 
 
-def _open(run: str, plugins: list[str], *, progress: bool = False) -> "PairClassifier":
+def _open(run: str, plugins: list[str]) -> "PairClassifier":
     from semsim.sentence_pairs import PairClassifier
 
-    return PairClassifier.open(run, registry_with(plugins, progress=progress))
+    return PairClassifier.open(run, registry_with(plugins, progress=True))
 
 
 def _check_output(inputs: Sequence[str | Path], out: Path | None, overwrite: bool, as_json: bool) -> None:
@@ -143,7 +143,6 @@ def _check_output(inputs: Sequence[str | Path], out: Path | None, overwrite: boo
 
 def _write(header: Sequence[str], rows: Iterable[Cells], out: Path | None, overwrite: bool, as_json: bool) -> None:
     import json
-    import sys
     from itertools import chain, islice
 
     from semsim.workbooks import write_table
@@ -151,10 +150,11 @@ def _write(header: Sequence[str], rows: Iterable[Cells], out: Path | None, overw
     rounded = ([round(cell, 4) if isinstance(cell, float) else cell for cell in row] for row in rows)
     first = list(islice(rounded, 1))  # a file that cannot be read then prints no header
     table: Iterable[Cells] = chain([header], first, rounded)
+    stdout = click.open_file("-", "w")
     if out:
         write_table(out, table)
         shared.say(f"Wrote {out}")
     elif as_json:
-        sys.stdout.writelines(json.dumps(dict(zip(header, row, strict=True))) + "\n" for row in islice(table, 1, None))
+        stdout.writelines(json.dumps(dict(zip(header, row, strict=True))) + "\n" for row in islice(table, 1, None))
     else:
-        sys.stdout.writelines("\t".join(printable(" ".join(str(cell).split())) for cell in row) + "\n" for row in table)
+        stdout.writelines("\t".join(printable(" ".join(str(cell).split())) for cell in row) + "\n" for row in table)
