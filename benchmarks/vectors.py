@@ -31,8 +31,8 @@ import numpy as np, semsim, timeit
 from gensim.models import KeyedVectors
 models = semsim.load('model.safetensors'), KeyedVectors.load('model.kv')
 words = models[0].index_to_key[:101]
-times = [[timeit.timeit(lambda: model.most_similar(word), number=1) for model in models] for word in words]
-print(*np.median(times, axis=0))
+times = [[timeit.timeit(lambda: model.most_similar(word), number=1) for word in words] for model in models]
+print(*np.median(times, axis=1), np.max(times[0]))
 """
 
 
@@ -81,10 +81,11 @@ def main() -> None:
                     f" | {ours.megabytes:,.0f} / {theirs.megabytes:,.0f} |",
                     flush=True,
                 )
-        if "query" in arguments.only:  # taking turns in one process, as the difference is smaller than the noise
-            medians = subprocess.check_output([sys.executable, "-c", LATER_QUERIES], cwd=folder)
-            ours, theirs = map(float, medians.split())
+        if "query" in arguments.only:  # not in turns: after gensim's query, BLAS's threads spin for a while
+            times = subprocess.check_output([sys.executable, "-c", LATER_QUERIES], cwd=folder)
+            ours, theirs, slowest = map(float, times.split())
             print(f"| a later query, median | {ours * 1e3:.1f} ms | {theirs * 1e3:.1f} ms | {theirs / ours:.2f}× | | |")
+            print(f"| the query that makes the int8 codes | {slowest:.2f} s | | | | |")
 
 
 if __name__ == "__main__":
