@@ -56,7 +56,8 @@ class CharacterTable:
 
     def _with_lines_redone(self, codes: NDArray[Any], images: NDArray[Any], places: NDArray[Any]) -> str:
         before, after = _line_starts(codes), _line_starts(images)
-        pieces, done = [], 0
+        pieces: list[str] = []
+        done = 0
         for line in dict.fromkeys((before.searchsorted(places, "right") - 1).tolist()):
             pieces += _text(images[done : after[line]]), self._rewrite(_text(codes[before[line] : before[line + 1]]))
             done = after[line + 1]

@@ -106,7 +106,7 @@ def write_corpus(
     packed = spellings if isinstance(spellings, np.ndarray) else pack_strings(spellings)
     digest.update(packed.data)
     if counts is None:
-        size = np.count_nonzero(packed == LINE_FEED)
+        size = int(np.count_nonzero(packed == LINE_FEED))
         counts = np.pad(tally, (0, max(size - len(tally), 0)))[:size]
     INDEX.save(folder / "index.safetensors", {"key": digest.hexdigest(), "words": packed, "counts": counts})
 
