@@ -11,7 +11,8 @@ VECTOR_RECIPES = {
     name: recipe for name, recipe in RECIPES.items() if recipe.get("job") in (None, "embeddings", "combination")
 }
 MODELS = [name for name, recipe in VECTOR_RECIPES.items() if "grid" not in recipe and "contexts" not in recipe]
-ONE_OBJECTIVE = {"positional": ["cbow"], "cwindow": ["cbow"], "structured": ["skipgram"], "best": ["skipgram"]}
+MODELS.remove("best")  # its parts fix their own objectives and rates
+ONE_OBJECTIVE = {"positional": ["cbow"], "cwindow": ["cbow"], "structured": ["skipgram"]}
 LEARNT = 0.9
 
 
@@ -47,6 +48,14 @@ def test_learns_topics_and_reloads(recipe, objective, loss, small, inflected_cor
 def test_untrained_tables_fail(recipe, small, inflected_corpus, paradigms):
     model = semsim.run(recipe, inflected_corpus, overrides={**small, "training.rate": 1e-12})
     assert topic_accuracy(model, paradigms) < LEARNT / 2
+
+
+def test_best_learns_topics_and_has_vectors_for_unseen_words(small, inflected_corpus, paradigms, tmp_path):
+    model = semsim.run("best", inflected_corpus, tmp_path, {**small, "dim": 30})
+    assert model.vector_size == 30
+    assert topic_accuracy(model, paradigms) > LEARNT
+    forms = paradigms[0][0]
+    assert semsim.load(tmp_path).most_similar(forms[0][:-1] + "ovi", topn=1)[0][0] in forms
 
 
 def test_the_stem_models_see_real_suffixes(small, inflected_corpus, paradigms):
