@@ -27,8 +27,8 @@ QUERIES_AT_ONCE = 256
 COSMUL_EPSILON = 1e-6
 SCANS_BEFORE_SKETCHING = 20
 """Making the sketch costs about as much as this many scans."""
-FEWEST_SKETCHED_VALUES = 1 << 24
-"""A smaller matrix is scanned in a millisecond or two."""
+FEWEST_SKETCHED_VALUES = 1 << 25
+"""A smaller matrix is scanned just as fast without a sketch."""
 LONGEST_SHORTLIST = 0.05
 """As a share of the rows. Gathering more of them takes longer than a scan."""
 
