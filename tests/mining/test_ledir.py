@@ -61,7 +61,7 @@ def test_rules_reach_every_output(run, cli):
     assert (rule.premise.lstrip("*"), rule.conclusion.lstrip("*")) == ("P met P", "P was spotted by P")
     assert rule.direction == "one-way"
     assert json.loads((run / "paraphrases.jsonl").read_text("utf-8"))["rules"][0]["premise"] == rule.premise
-    assert "Best one-way rules" in (run / "report.html").read_text("utf-8")
+    assert "Best rules, one-way first" in (run / "report.html").read_text("utf-8")
     assert "=> *P was spotted by P" in cli("paraphrases", run, "met").stdout
     assert "<= *P met P" in cli("paraphrases", run, "spotted").stdout
 

@@ -50,12 +50,16 @@ def mining_sections(results: dict[str, Any], links: Sequence[Link]) -> list[Sect
     domains = [[" - ".join(row["domain"]), f"{row['couples']:,}", f"{row['links']:,}"] for row in results["domains"]]
     caption = "A phrase with * has its entities the other way round."
     cut = f" These are the best {MOST_IN_REPORT:,} of {len(links):,} links." * (len(links) > MOST_IN_REPORT)
-    rules = [[str(rule)] for link in links[:MOST_IN_REPORT] for rule in link.rules if rule.direction == "one-way"]
+    rules = [[str(rule)] for kind in ARROWS for link in links for rule in link.rules if rule.direction == kind]
     counts = ", ".join(f"{count:,} {direction}" for direction, count in results["rules"].items())
     return [
         funnel,
         Table("Best links", ["phrases", "score"], best, caption),
-        *([Table("Best one-way rules", ["rule"], rules[:BEST_SHOWN], f"All rules: {counts}.")] if counts else []),
+        *(
+            [Table("Best rules, one-way first", ["rule"], rules[:BEST_SHOWN], f"All rules: {counts}.")]
+            if counts
+            else []
+        ),
         GroupList("Paraphrases", [_group(link) for link in links[:MOST_IN_REPORT]], caption + cut),
         Table("Domains", ["domain", "couples", "links"], domains, detail=True),
     ]
