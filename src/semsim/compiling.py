@@ -2,18 +2,20 @@
 
 from collections.abc import Callable
 from contextlib import suppress
+from pathlib import Path
 from typing import Any, TypeVar
 
 import numba
 from numba.core.caching import FunctionCache
 from numba.core.runtime import rtsys
 
-from semsim.cache import code_digest
+from semsim.cache import code_digest, digest, file_digest
 
 F = TypeVar("F", bound=Callable[..., Any])
 
 # All of fastmath but its promise of finite values: diverging training must still show as NaN.
 OPTIONS = {"nogil": True, "error_model": "numpy", "fastmath": {"contract", "reassoc", "arcp", "nsz"}}
+_SIMD_DIGEST = file_digest(Path(__file__).with_name("simd.py"))
 
 
 class _QuickCache(FunctionCache):  # type: ignore[misc]
@@ -28,7 +30,7 @@ class _QuickCache(FunctionCache):  # type: ignore[misc]
 def kernel(function: F) -> F:
     """Compile a function that Python calls, and keep the machine code on disk."""
     # numba names its cache after the function, and would miss an edit to a helper in another file.
-    function.__qualname__ += f"_{code_digest(function)[:8]}"
+    function.__qualname__ += f"_{digest(code_digest(function), _SIMD_DIGEST)[:8]}"
     compiled = numba.njit(**OPTIONS)(function)
     with suppress(RuntimeError):  # no folder is writable
         compiled._cache = _QuickCache(function)

@@ -268,7 +268,7 @@ def test_merging_adds_unrelated_changes_and_counts_a_common_one_once():
 def test_other_processors_match_numpy(lanes, tmp_path):
     """Code for the registers of SSE or NEON, and of AVX-512, compiled for a processor with no extensions."""
     script = (
-        "import sys, pytest, semsim_builtin.trainers.sgd.simd as simd;"
+        "import sys, pytest, semsim.simd as simd;"
         f"simd.LANES = {lanes};"
         f"sys.exit(pytest.main([{__file__!r}, '-k', 'test_a_chunk and projected', '-p', 'no:cacheprovider',"
         f" '--basetemp', {str(tmp_path / 'work')!r}]))"

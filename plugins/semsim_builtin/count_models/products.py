@@ -8,13 +8,12 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from semsim.compiling import kernel
-from semsim_builtin.trainers.sgd.simd import INT64, Code, Memory, Register, Value, simd
+from semsim.simd import INT64, Code, Memory, Register, Value, aligned_zeros, simd
 
 Matrix = NDArray[np.float32]
 
 PANEL = 64
 CELLS_A_TASK = 1 << 20
-LINE_BYTES = 64
 
 
 class GramMatrix:
@@ -25,7 +24,7 @@ class GramMatrix:
 
     def times(self, dense: Matrix) -> Matrix:
         result = np.empty_like(dense)
-        by_word, by_context = map(_empty_panel, self._matrix.shape)
+        by_word, by_context = (aligned_zeros(rows, PANEL) for rows in self._matrix.shape)
         with ThreadPoolExecutor(self._threads) as pool:
             for first in range(0, dense.shape[1], PANEL):
                 width = min(PANEL, dense.shape[1] - first)
@@ -34,12 +33,6 @@ class GramMatrix:
                 _multiply(self._matrix, by_context, by_word, pool)
                 result[:, first : first + width] = by_word[:, :width]
         return result
-
-
-def _empty_panel(rows: int) -> Matrix:
-    """Its rows start on cache lines."""
-    room = np.empty(4 * rows * PANEL + LINE_BYTES, np.uint8)
-    return room[-room.ctypes.data % LINE_BYTES :][: 4 * rows * PANEL].view(np.float32).reshape(rows, PANEL)
 
 
 def _multiply(sparse: csr_array, panel: Matrix, result: Matrix, pool: Executor) -> None:

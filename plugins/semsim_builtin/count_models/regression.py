@@ -13,8 +13,8 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from semsim.compiling import helper, kernel
+from semsim.simd import Code, Memory, Value, simd
 from semsim_builtin.count_models.cells import row_sums
-from semsim_builtin.trainers.sgd.simd import Code, Memory, Value, simd
 
 Floats = NDArray[np.float32]
 Indices = NDArray[Any]
@@ -23,7 +23,6 @@ WORD, CONTEXT = 0, 1
 BIAS, BIAS_SQUARES, VECTOR_SQUARES = 0, 1, 2
 WORDS_A_TASK = 512
 """Their vectors stay in a core's cache."""
-LINE_FLOATS = 16
 FETCHED_AHEAD = 2
 FIRST_SPREAD = 10
 FIRST_VECTOR_SQUARES = 0.01
@@ -153,5 +152,4 @@ def _adapt(scalars: Floats, gradient: Any, partner_square: Any, rate: Any) -> np
 
 @simd
 def _fetch(code: Code, array: Memory, start: Value, width: Value) -> None:
-    with code.loop(width + (LINE_FLOATS - 1), LINE_FLOATS) as offset:
-        (array + (start + offset)).prefetch()
+    (array + start).prefetch_all(width)

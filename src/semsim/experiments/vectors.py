@@ -192,4 +192,4 @@ class CombinedComposer(Composer):
         def share(name: str, composer: State, **place: Any) -> Share:
             return Share(name, registry.find("composer", name).from_state(composer, registry), Place(**place))
 
-        return cls(**state | {"shares": [share(**stored) for stored in state["shares"]]})
+        return cls([share(**stored) for stored in state["shares"]], state["dim"], state.get("axes"))

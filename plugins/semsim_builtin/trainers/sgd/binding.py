@@ -30,8 +30,11 @@ MOST_LABELS = {
     (PlaceTargets, "hierarchical"): 6.0,
 }
 """On one output row in one step. Only the top of a tree and the most frequent words have more."""
-HOT_ROWS = 256
-"""The first of an output table: the most frequent words, or the top of the tree."""
+HOT_ROWS = 512
+"""Each thread copies its share of this many first rows of an output table: frequent words, or the top of the tree.
+
+Copied rows learn more slowly the more threads there are, so then only the very hottest can afford it.
+"""
 
 
 class BoundStep:
@@ -62,7 +65,7 @@ class BoundStep:
         dim = step.outputs[0].width if self._is_joined else step.width
         self._outputs = [weights[table.name].reshape(-1, dim) for table in step.outputs]
         self._most_labels = MOST_LABELS[type(self.targets), training.loss]
-        self._hot = HOT_ROWS if training.thread_count > 1 else 0
+        self._hot_rows = HOT_ROWS // training.thread_count if training.thread_count > 1 else 0
 
     def __call__(self, chunk: Chunk) -> Tally:
         batch = self.batches(chunk)
@@ -72,16 +75,14 @@ class BoundStep:
         inputs = self._inputs._replace(rows=take_rows(self._inputs.rows, examples.words, len(self._inputs.columns)))
         targets = self.targets(batch, chunk.seed)
         with ExitStack() as stack:
-            stretches = []
+            contexts = None
+            if batch.from_context:
+                weights = None if self._place_weights is None else stack.enter_context(borrowed(self._place_weights))
+                contexts = contexts_for(examples, inputs, self._window, self._is_joined, weights)
+            stretches: list[Matrix] = []
             for table in self._outputs:
-                stretches += (
-                    [stack.enter_context(borrowed(table[: self._hot])), table[self._hot :]] if self._hot else [table]
-                )
-            weights = None if self._place_weights is None else stack.enter_context(borrowed(self._place_weights))
-            contexts = (
-                contexts_for(examples, inputs, self._window, self._is_joined, weights) if batch.from_context else None
-            )
-            outputs = _outputs(stretches, self._most_labels)
+                stretches += stack.enter_context(borrowed(table[: self._hot_rows])), table[self._hot_rows :]
+            outputs = _outputs([rows for rows in stretches if len(rows)], self._most_labels)
             return Tally(*descend(examples, inputs, contexts, outputs, targets, chunk.rate), batch.tokens)
 
 

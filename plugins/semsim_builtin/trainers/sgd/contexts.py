@@ -10,9 +10,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from semsim.compiling import helper
+from semsim.simd import aligned_zeros
 from semsim_builtin.trainers.sgd.inputs import Inputs, compose, hand_back
 from semsim_builtin.trainers.sgd.products import BLOCK
-from semsim_builtin.trainers.sgd.rows import aligned_zeros, clear, gather, gather_weighted, scatter, scatter_weighted
+from semsim_builtin.trainers.sgd.rows import clear, gather, gather_weighted, scatter, scatter_weighted
 from semsim_builtin.trainers.sgd.windows import Examples
 
 Array = NDArray[Any]

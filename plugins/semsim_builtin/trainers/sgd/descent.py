@@ -6,11 +6,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from semsim.compiling import helper, kernel
+from semsim.simd import aligned_zeros
 from semsim_builtin.trainers.sgd.contexts import Contexts, mix, slide, unmix
 from semsim_builtin.trainers.sgd.inputs import Inputs, compose, fetch_inputs, hand_back
 from semsim_builtin.trainers.sgd.labels import Labels, Targets, list_labels, sum_slots
 from semsim_builtin.trainers.sgd.products import BLOCK, SLOTS, exchange, score_pair, weigh_errors
-from semsim_builtin.trainers.sgd.rows import aligned_zeros, stride_of
+from semsim_builtin.trainers.sgd.rows import stride_of
 from semsim_builtin.trainers.sgd.windows import Examples
 
 Array = NDArray[Any]

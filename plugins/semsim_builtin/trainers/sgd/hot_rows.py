@@ -29,6 +29,6 @@ def merge(shared: Matrix, before: Matrix, own: Matrix) -> None:
             theirs = shared[row, at] - before[row, at]
             agreement += theirs * (own[row, at] - before[row, at])
             size += theirs * theirs
-        kept = np.float32(1 - min(agreement / size, 1) if agreement > 0 else 1)
+        kept = np.float32(1 if agreement <= 0 else 0 if agreement >= size else 1 - agreement / size)
         for at in range(shared.shape[1]):
             shared[row, at] = own[row, at] + kept * (shared[row, at] - before[row, at])

@@ -6,7 +6,7 @@ in use. The vectors of H lie `stride` apart.
 
 from math import factorial
 
-from semsim_builtin.trainers.sgd.simd import LANES, Code, Memory, Register, Value, simd
+from semsim.simd import LANES, Code, Memory, Register, Value, simd
 
 BLOCK = 6
 """Hidden vectors trained together. Twice as many registers, and three more, fit in the 16 of AVX2."""

@@ -3,27 +3,14 @@
 A vector comes with a copy, `before`, so that what training then does to it can be handed back to the rows.
 """
 
-import math
+from semsim.simd import LANES, LINE_FLOATS, Code, Memory, Register, Value, simd
 
-import numpy as np
-from numpy.typing import NDArray
-
-from semsim_builtin.trainers.sgd.simd import LANES, Code, Memory, Register, Value, simd
-
-LINE_FLOATS = 16
 TILE = 4
 
 
 def stride_of(width: int) -> int:
     """Whole cache lines."""
     return -(-width // LINE_FLOATS) * LINE_FLOATS
-
-
-def aligned_zeros(*shape: int) -> NDArray[np.float32]:
-    size = math.prod(shape)
-    floats = np.zeros(size + LINE_FLOATS, np.float32)
-    skipped = -(floats.ctypes.data // 4) % LINE_FLOATS
-    return floats[skipped : skipped + size].reshape(shape)
 
 
 @simd
@@ -89,6 +76,4 @@ def clear(code: Code, vector: Memory, stride: Value) -> None:
 
 @simd
 def fetch_row(code: Code, rows: Memory, index: Value, width: Value) -> None:
-    row = rows.row(index)
-    with code.loop(width + (LINE_FLOATS - 1), LINE_FLOATS) as offset:
-        (row + offset).prefetch()
+    rows.row(index).prefetch_all(width)

@@ -13,7 +13,7 @@ from semsim.errors import SemsimError
 from semsim.options import option
 from semsim.protocols import Trainer
 
-DEFAULT_FULL_STEPS = {"skipgram": 6, "cbow": 2}
+DEFAULT_FULL_STEPS = {"skipgram": 6, "cbow": 4}
 OBJECTIVES = {"weighted": "cbow", "joined": "cbow", "predicted": "skipgram"}
 
 
@@ -25,7 +25,7 @@ class Sgd(Trainer):
         2.0, "how many of a word's negatives one draw stands for; more is faster and noisier", at_least=1, at_most=4
     )
     full_steps: float | Literal["auto"] = option(
-        "auto", "a word with more pieces shares this many steps among them; auto is 6, or 2 for CBOW", at_least=1
+        "auto", "a word with more pieces shares this many steps among them; auto is 6, or 4 for CBOW", at_least=1
     )
 
     def check(self, plan: Plan, training: Training) -> None:

@@ -4,15 +4,18 @@ numba's own loops cannot be made to keep a tile of a matrix product in registers
 """
 
 import inspect
+import math
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
 import attrs
+import numpy as np
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils, codegen, config
 from numba.extending import intrinsic
+from numpy.typing import NDArray
 
 FLOAT, INT32, INT64 = ir.FloatType(), ir.IntType(32), ir.IntType(64)
 POINTER = ir.IntType(8).as_pointer()
@@ -25,6 +28,15 @@ def _native_lanes() -> int:
 
 LANES = _native_lanes()
 """Floats in a register. Any width gives right results anywhere, since LLVM splits what does not fit."""
+LINE_FLOATS = 16
+
+
+def aligned_zeros(*shape: int) -> NDArray[np.float32]:
+    """An array that starts on a cache line."""
+    size = math.prod(shape)
+    floats = np.zeros(size + LINE_FLOATS, np.float32)
+    skipped = -(floats.ctypes.data // floats.itemsize) % LINE_FLOATS
+    return floats[skipped : skipped + size].reshape(shape)
 
 
 @attrs.frozen
@@ -128,6 +140,10 @@ class Memory:
         """Ask for the cache line for writing, which also takes it from any other core. Any address is allowed."""
         pointer = self.code.builder.bitcast(self.ir, POINTER)
         self.code.call("llvm.prefetch.p0", ir.VoidType(), [pointer, INT32(1), INT32(3), INT32(1)])
+
+    def prefetch_all(self, count: Value) -> None:
+        with self.code.loop(count + (LINE_FLOATS - 1), LINE_FLOATS) as offset:
+            (self + offset).prefetch()
 
     def _as(self, kind: Any) -> Any:
         return self.code.builder.bitcast(self.ir, kind.as_pointer())
