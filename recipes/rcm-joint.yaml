@@ -2,4 +2,4 @@
 extends: word2vec
 contexts:
   rcm: {path: demo-cs-related, phases: [joint]}
-training: {objective: cbow, window: 5, negative: 15}
+training: {objective: cbow, window: 5, negative: 5}

@@ -1,5 +1,3 @@
-from functools import partial
-
 import numpy as np
 import pytest
 
@@ -37,16 +35,18 @@ def test_relations_alone_leave_out_unrelated_words(arranged, saved):
 
 @pytest.mark.parametrize("loss", ["negative", "hierarchical"])
 def test_related_words_come_together(loss, topic_corpus, topics, saved, small):
-    groups = list(zip(*topics, strict=True))  # they cut across the text's topics
-    relations = saved("r.txt", "\n".join(" ".join(group[at:]) for group in groups for at in range(len(group))))
+    groups = [topic[start : start + 4] for topic in topics for start in (0, 4, 8)]  # the text does not tell them apart
+    relations = saved("r.txt", "\n".join(" ".join(group[at:]) for group in groups for at in range(3)))
 
     def share_nearest_in_group(recipe, settings):
-        """Each of the first topic's words chooses among the second's."""
-        model = semsim.run(recipe, topic_corpus, overrides={**small, "training.loss": loss, **settings})
-        return np.mean([max(topics[1], key=partial(model.similarity, group[0])) == group[1] for group in groups])
+        # Each of so few words is updated all the time, and at CBOW's usual rate the noise would hide the groups.
+        settings = {**small, "training.loss": loss, "training.rate": 0.01, "training.epochs": 4, **settings}
+        model = semsim.run(recipe, topic_corpus, overrides=settings)
+        return np.mean([model.most_similar(word, topn=1)[0][0] in group for group in groups for word in group])
 
-    assert share_nearest_in_group("word2vec", {"training.objective": "cbow"}) < 0.4
-    assert share_nearest_in_group("rcm-joint", {PATH: relations}) > 0.9
+    assert share_nearest_in_group("word2vec", {"training.objective": "cbow"}) < 0.5  # chance is 3 in 11
+    assert share_nearest_in_group("rcm-joint", {PATH: relations}) > 0.8
+    assert share_nearest_in_group("rcm", {PATH: relations}) > 0.8
 
 
 @pytest.mark.parametrize(

@@ -63,11 +63,11 @@ class ArcContexts:
 
     def __init__(self, trees: Trees, min_count: int) -> None:
         self.trees = trees
-        keys, counts = np.zeros(0, np.int64), np.zeros(0)
+        keys = counts = np.zeros(0, np.int64)
         for positions in self._blocks():
             new_keys, new_counts = np.unique(self._arcs(positions)[2], return_counts=True)
             keys, merged = np.unique(np.concatenate([keys, new_keys]), return_inverse=True)
-            counts = np.bincount(merged, np.concatenate([counts, new_counts]))
+            counts = np.bincount(merged, np.concatenate([counts, new_counts])).astype(np.int64)
         self._keys, self.counts = keys[counts >= min_count], counts[counts >= min_count]
         if len(self._keys) < 2:
             raise SemsimError(
