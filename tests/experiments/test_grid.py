@@ -20,10 +20,11 @@ def filled(folder, row):
 
 
 def test_rows_are_the_mean_and_spread_of_lone_runs(quick, tmp_path):
-    (row,) = semsim.run(grid("stemfix", repeats=3), overrides={**quick, "training.seed": 5, "model.dim": 4})
+    quick |= {"model.dim": 4, "training.rate": 1e-9}  # untrained, so the scores follow the seed
+    (row,) = semsim.run(grid("stemfix", repeats=3), overrides={**quick, "training.seed": 5})
     scores = []
     for seed in (5, 6, 7):
-        semsim.run("stemfix", out=tmp_path / str(seed), overrides={**quick, "training.seed": seed, "model.dim": 4})
+        semsim.run("stemfix", out=tmp_path / str(seed), overrides={**quick, "training.seed": seed})
         scores.append(json.loads((tmp_path / str(seed) / "results.json").read_text())["analogy"][0]["total"])
     assert len(set(scores)) > 1
     assert (row["analogy"], row["analogy sd"]) == pytest.approx((statistics.mean(scores), statistics.stdev(scores)))

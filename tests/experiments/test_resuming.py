@@ -3,6 +3,8 @@
 import json
 import shutil
 import sys
+import threading
+from contextlib import suppress
 from pathlib import Path
 
 import pytest
@@ -32,16 +34,19 @@ def stop_at_second_training(stages, error=KeyboardInterrupt):
 
 def test_resumes_from_the_state_after_every_rename_and_deletion(quick, tmp_path, monkeypatch):
     """Each copy of the folder is what `kill -9` would have left, here while an earlier run is being replaced."""
-    out, copies = tmp_path / "out", []
+    out, copies, one_at_a_time = tmp_path / "out", [], threading.RLock()
     semsim.run({"grid": {"variants": ["ngram"]}}, out=out, overrides=quick)
     (out / "variants/ngram/notes.txt").write_text("mine")
 
     def copying(change):
         def changed(path, *arguments, **options):
-            existed = path.exists()
-            result = change(path, *arguments, **options)
-            if existed and path.is_relative_to(out):
-                copies.append(shutil.copytree(out, tmp_path / f"copy{len(copies)}" / "out"))
+            with one_at_a_time:  # the checkpoint and the model are written at once
+                existed = path.exists()
+                result = change(path, *arguments, **options)
+                if existed and path.is_relative_to(out):
+                    copies.append(tmp_path / f"copy{len(copies)}" / "out")
+                    with suppress(shutil.Error):  # the other writer's temporary file may go meanwhile
+                        shutil.copytree(out, copies[-1])
             return result
 
         return changed
