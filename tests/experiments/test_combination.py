@@ -125,3 +125,42 @@ def test_an_unseen_word_is_centred_and_cut_like_a_known_one(small, inflected_cor
     model = semsim.load(tmp_path / "cut.semsim")
     word = model.index_to_key[3]
     np.testing.assert_allclose(model.composer.vector(word), model[word], atol=1e-5)
+
+
+def test_pieces_that_parts_share_are_listed_once(small, inflected_corpus):
+    part = semsim.run("ngram", inflected_corpus, overrides=small)
+    word = part.index_to_key[0]
+    assert combine([part, part]).pieces(word) == part.pieces(word) != []
+
+
+def test_fasttext_says_why_it_cannot_hold_a_combination(small, inflected_corpus, tmp_path):
+    with pytest.raises(SemsimError, match="which a combination's are not"):
+        semsim.run("ngram-word", inflected_corpus, overrides=small).export(tmp_path / "model.bin", "fasttext")
+
+
+@pytest.mark.parametrize("parts", [{}, {"parts": [{"recipe": "ngram", "model.dim": dim} for dim in (6, 9)]}])
+def test_each_part_is_trained_further_from_its_own_checkpoint(quick, parts, tmp_path):
+    first = semsim.run("ngram-word", out=tmp_path, overrides=quick | parts | {"keep_checkpoint": True})
+    further = {"training.start_from": str(tmp_path), "training.rate": 1e-9}
+    np.testing.assert_allclose(
+        semsim.run("ngram-word", overrides=quick | parts | further).vectors, first.vectors, atol=1e-4
+    )
+
+
+def test_training_further_without_checkpoints_is_refused_at_once(quick, stages, tmp_path):
+    semsim.run("ngram-word", out=tmp_path, overrides=quick)
+    with pytest.raises(SemsimError, match=r"no checkpoint of the part ngram.*keep_checkpoint=true"):
+        semsim.run("ngram-word", overrides=quick | {"training.start_from": str(tmp_path)}, plugins=[stages])
+    assert stages.started == []
+
+
+def test_a_setting_that_parts_overrule_is_pointed_out(cli, quick_arguments, tmp_path):
+    parts = "parts=[word2vec, {recipe: ngram, training: {rate: 0.03}}]"
+    settings = ["--set", parts, "--set", "training.rate=0.01", "--out", tmp_path / "run"]
+    notices = " ".join(cli("run", "ngram-word", *quick_arguments, *settings).stderr.split())
+    assert notices.count("does not reach") == 1 and "set parts.1.training.rate." in notices
+
+
+def test_a_mistake_names_its_part():
+    with pytest.raises(SemsimError, match=r"the part phrasing: model\.outputs needs"):
+        semsim.run("best", overrides={"training.loss": "hierarchical"})

@@ -1,31 +1,35 @@
 """The job that trains or loads several models and combines them."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any, Self
 
 import attrs
 
 from semsim.context import Context
+from semsim.embeddings.checkpoints import CHECKPOINT_FILE
 from semsim.embeddings.evaluation import evaluate
 from semsim.embeddings.vector_job import DEMO_ADVICE, VectorJob
 from semsim.errors import OptionError, SemsimError
 from semsim.experiments.comparison import comparison_table
 from semsim.experiments.inputs import check_streams
 from semsim.experiments.rows import Row
-from semsim.experiments.subruns import FailedRunError, SubRuns, inner_draft, inner_job
+from semsim.experiments.subruns import FailedRunError, SubRuns, folder_name, inner_draft, inner_job
 from semsim.experiments.vectors import Method, checked_drops, checked_weights, combine, first_columns
 from semsim.job import Job, Outcome
 from semsim.loading import load
 from semsim.model import MODEL_FILE, Model
 from semsim.options import REQUIRED, option, options_of
+from semsim.paths import user_path
 from semsim.protocols import Evaluator
 from semsim.recipes.building import build, build_options, describe
-from semsim.recipes.drafts import Draft, factored
+from semsim.recipes.drafts import Draft, factored, flattened
 from semsim.recipes.files import recipe_name
+from semsim.recipes.merging import override
 from semsim.registry import Registry
 
 PARTS_FOLDER = "parts"
+START_FROM = "training.start_from"
 
 
 @attrs.define(kw_only=True, slots=False)
@@ -41,6 +45,7 @@ class CombinationJob(Job):
 
     members: list[tuple[str, VectorJob | Path]] = attrs.field(init=False, factory=list)
     evaluators: list[Evaluator] = attrs.field(init=False, factory=list)
+    notices: list[str] = attrs.field(init=False, factory=list)
     shared_runs: SubRuns | None = attrs.field(init=False, default=None)
     """Set by a grid, whose other variants may have trained the same parts."""
 
@@ -51,9 +56,10 @@ class CombinationJob(Job):
         job.weights = checked_weights(job.weights, len(job.parts))
         for at, part in enumerate(job.parts):
             try:
-                job.members.append(_member(part, at, shared))
+                job.members.append(_member(part, at, shared, [name for name, _ in job.trained]))
             except SemsimError as error:
                 raise OptionError(f"parts.{at}: {error}") from error
+        job.notices = list(_overruled(shared, job.parts))
         if job.trained:
             job.evaluators = job.trained[0][1].evaluate
         else:
@@ -77,8 +83,11 @@ class CombinationJob(Job):
         return [part for _, part in self.members if isinstance(part, Path)]
 
     def check(self, context: Context) -> None:
-        for _, part in self.trained:
-            part.check(context)
+        for name, part in self.trained:
+            try:
+                part.check(context)
+            except SemsimError as error:
+                raise OptionError(f"the part {name}: {error}") from error
         check_streams([part for _, part in self.trained], context.registry)
         widths = [_width(part, context.registry) for _, part in self.members]
         first_columns(self.method, widths)
@@ -88,6 +97,8 @@ class CombinationJob(Job):
         return [f"{name}: {line}" for name, part in self.trained for line in part.estimate(context)]
 
     def run(self, context: Context) -> Outcome:
+        for notice in self.notices:
+            context.notify(notice)
         if self.shared_runs:
             return self._run(self.shared_runs, context)
         if not self.trained:  # nothing to resume, so no folder of parts
@@ -140,7 +151,7 @@ class _SavedPartsOptions:
     evaluate: list[Evaluator] = option([], "tests to score the combination on")
 
 
-def _member(part: Any, at: int, shared: Draft) -> tuple[str, VectorJob | Path]:
+def _member(part: Any, at: int, shared: Draft, trained_before: Sequence[str]) -> tuple[str, VectorJob | Path]:
     settings = dict(part) if isinstance(part, Mapping) else {"recipe": part}
     name = settings.pop("name", None)
     if "saved" in settings:
@@ -151,10 +162,36 @@ def _member(part: Any, at: int, shared: Draft) -> tuple[str, VectorJob | Path]:
     recipe = settings.pop("recipe", None)
     if part is None:
         raise OptionError("the part is empty")
-    job = inner_job(inner_draft(shared, recipe).changed(settings))
+    draft = inner_draft(shared, recipe).changed(settings)
+    name = str(name or (recipe_name(recipe) if recipe else f"part {at + 1}"))
+    job = inner_job(_continuing_its_part(draft, [*trained_before, name]))
     if not isinstance(job, VectorJob):
         raise OptionError("a part must be a recipe that trains one model, or `{saved: MODEL}`")
-    return str(name or (recipe_name(recipe) if recipe else f"part {at + 1}")), job
+    return name, job
+
+
+def _continuing_its_part(draft: Draft, names: Sequence[str]) -> Draft:
+    """If training starts from a combination's run, the last of the named parts starts from its namesake there."""
+    start = flattened(draft.data).get(START_FROM)
+    if not isinstance(start, str | Path) or not (parts := user_path(start) / PARTS_FOLDER).is_dir():
+        return draft
+    folders: list[str] = []
+    for name in names:
+        folders.append(folder_name(name, folders))
+    if not (parts / folders[-1] / CHECKPOINT_FILE).is_file():
+        raise OptionError(
+            f"{start} has no checkpoint of the part {names[-1]}. "
+            "A combination can be trained further only if it was run with keep_checkpoint=true."
+        )
+    return draft.changed({START_FROM: str(parts / folders[-1])})
+
+
+def _overruled(shared: Draft, parts: Sequence[Any]) -> Iterator[str]:
+    """A notice for each setting that is given beside the recipe, as with `--set`, and that a part sets itself."""
+    own = [flattened(override({}, part)) if isinstance(part, Mapping) else {} for part in parts]
+    for key in dict.fromkeys(key for layer in shared.layers[1:] for key in flattened(layer)):
+        if keys := [f"parts.{at}.{key}" for at, settings in enumerate(own) if key in settings]:
+            yield f"{key} does not reach the parts that have their own. To change those, set {', '.join(keys)}."
 
 
 def _width(part: VectorJob | Path, registry: Registry) -> int:

@@ -111,7 +111,7 @@ class SubRuns:
         key = identity(job, self.context.registry)
         if key not in self._runs:
             taken = {INPUTS_FILE, *(run.folder.path.name for run in self._runs.values())}
-            self._runs[key] = SubRun(name, RunFolder(self.root / _folder_name(name, taken)))
+            self._runs[key] = SubRun(name, RunFolder(self.root / folder_name(name, taken)))
 
 
 def identity(job: Job, registry: Registry) -> str:
@@ -142,7 +142,7 @@ def inner_job(draft: Draft) -> Job:
     return job
 
 
-def _folder_name(name: str, taken: Container[str]) -> str:
+def folder_name(name: str, taken: Container[str]) -> str:
     stem = re.sub(r"[^\w.]+", "-", name.lower())[:LONGEST_FOLDER_NAME].strip("-.") or "run"
     names = (stem if number == 1 else f"{stem}-{number}" for number in count(1))
     return next(name for name in names if name not in taken)

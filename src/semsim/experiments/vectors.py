@@ -171,7 +171,11 @@ class CombinedComposer(Composer):
         self.axes = axes
 
     def pieces(self, word: str) -> list[str]:
-        return [piece for share in self.shares for piece in share.composer.pieces(word)]
+        """Those that several parts have are listed once."""
+        pieces: list[str] = []
+        for share in self.shares:
+            pieces += [piece for piece in share.composer.pieces(word) if piece not in pieces]
+        return pieces
 
     def vector(self, word: str) -> Floats | None:
         known = [(share, part) for share in self.shares if (part := share.composer.vector(word)) is not None]

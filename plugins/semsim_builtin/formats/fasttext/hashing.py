@@ -55,8 +55,13 @@ def hashed_ngrams(model: Model, most_buckets: int | None) -> HashedNgrams:
 
 
 def _ngram_tables(model: Model) -> Sequence[PieceTable]:
-    if not isinstance(model.composer, PieceSum):
+    if model.composer is None:
         raise SemsimError("fastText's .bin is for models with n-grams, and this one has none. Use word2vec-text.")
+    if not isinstance(model.composer, PieceSum):
+        raise SemsimError(
+            "fastText's .bin needs unseen words to be plain sums of n-grams, which a combination's are not. "
+            "Use word2vec-text for the known words, or export one of the run's parts."
+        )
     return model.composer.tables
 
 
