@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 import semsim
 from semsim.queries import similarities
 from semsim.queries.lookup import lengths, unit
-from semsim.queries.precision import reciprocal
+from semsim.queries.precision import Quantized, reciprocal
 from semsim.queries.sketch import Sketch
 
 
@@ -42,3 +42,8 @@ def test_vectors_that_are_turned_in_place_keep_their_neighbours(model):
     before = [model.most_similar(word, topn=1)[0][0] for word in model.index_to_key[:30]]
     model.vectors[:] = model.vectors[:, ::-1].copy()
     assert [model.most_similar(word, topn=1)[0][0] for word in model.index_to_key[:30]] == before
+
+
+def test_int8_codes_are_not_copied():
+    vectors = Quantized.of(np.random.default_rng(0).standard_normal((30, 5), np.float32), "int8")
+    assert Sketch(vectors, reciprocal(lengths(vectors[:])))._units.codes is vectors.codes

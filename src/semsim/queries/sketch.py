@@ -19,8 +19,9 @@ ROUNDING = 1e-4
 
 class Sketch:
     def __init__(self, vectors: Matrix | Quantized, inverse_lengths: NDArray[np.float32]) -> None:
-        rough = Quantized.of(vectors, "int8")
-        self._units = Quantized(rough.codes, rough.scales * inverse_lengths)
+        if not (isinstance(vectors, Quantized) and vectors.codes.dtype == np.int8):
+            vectors = Quantized.of(vectors, "int8")
+        self._units = Quantized(vectors.codes, vectors.scales * inverse_lengths)
         self._largest_error = float(self._units.scales.max()) / 2
 
     def shortlist(self, direction: NDArray[np.float32], rows: range, count: int) -> NDArray[np.intp]:
