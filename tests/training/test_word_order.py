@@ -4,6 +4,9 @@ import numpy as np
 import pytest
 
 import semsim
+from semsim.embeddings.resources import Needs
+from semsim.registry import installed
+from semsim.runner import build_job
 
 ORDERED = ["positional", "structured", "cwindow"]
 
@@ -43,5 +46,12 @@ def test_the_other_objective_is_refused(recipe, mirrored_corpus):
 @pytest.mark.parametrize("recipe", ORDERED)
 def test_trains_further(recipe, topic_corpus, small, tmp_path):
     first = semsim.run(recipe, topic_corpus, tmp_path, small)
-    further = semsim.run(recipe, topic_corpus, overrides=small | {"training": {"start_from": str(tmp_path), "rate": 1e-9}})
+    further = semsim.run(
+        recipe, topic_corpus, overrides=small | {"training": {"start_from": str(tmp_path), "rate": 1e-9}}
+    )
     np.testing.assert_allclose(further.vectors, first.vectors, atol=1e-4)
+
+
+def test_the_estimate_counts_a_row_of_weights_for_each_place():
+    outline = build_job("positional", None, {}, installed()).plan([], installed())
+    assert Needs.of(outline, guessed_words=1000).memory == 4 * 300 * (1000 + 1000 + 10)

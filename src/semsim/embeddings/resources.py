@@ -25,8 +25,8 @@ class Needs:
 
     @classmethod
     def of(cls, plan: Plan, guessed_words: int | None = None) -> "Needs":
-        """In bytes. A guess at the number of words stands for the rows of every table."""
-        tables = sum(FLOAT_BYTES * table.width * (guessed_words or len(table.pieces)) for table in plan.tables)
+        """In bytes. A guess at the number of words stands for the rows of every table that has none yet."""
+        tables = sum(FLOAT_BYTES * table.width * (len(table.pieces) or guessed_words or 0) for table in plan.tables)
         words = guessed_words or plan.word_count
         vectors = FLOAT_BYTES * words * width_of(plan.final)
         cut = [placed for placed in plan.final if not placed.pieces.are_words]
