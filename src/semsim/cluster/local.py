@@ -17,6 +17,10 @@ from semsim.embeddings.settings import available_cores
 from semsim.workers import ONE_THREAD, ClusterError
 
 LOOPBACK = "127.0.0.1"
+WORKER_SETTINGS = {
+    "DASK_DISTRIBUTED__WORKER__HTTP__ROUTES": "[]",
+    "DASK_DISTRIBUTED__WORKER__PROFILE__ENABLED": "False",  # only the dashboard reads it
+}
 
 
 @contextmanager
@@ -69,11 +73,11 @@ def _start(address: str, threads: int, private: Path) -> "subprocess.Popen[bytes
     with (private / "log").open("ab") as log:
         return subprocess.Popen(
             [*command, *(f"--{name}={value}" for name, value in options.items())],
-            env=os.environ | ONE_THREAD | {"DASK_DISTRIBUTED__WORKER__HTTP__ROUTES": "[]"},
+            env=os.environ | ONE_THREAD | WORKER_SETTINGS,
             stdin=subprocess.DEVNULL,
             stdout=log,
             stderr=log,
-            start_new_session=True,  # Ctrl-C is for the run, which lets them finish their round
+            process_group=0,  # Ctrl-C is for the run, which lets them finish their round
         )
 
 

@@ -26,7 +26,7 @@ from semsim.runner import build_job
 from semsim.workers import ClusterError
 
 MOST_LOSSES = 3
-SECONDS_BETWEEN_LOOKS = 0.05
+SECONDS_BETWEEN_LOOKS = 0.1
 SECONDS_TO_STOP = 60
 
 

@@ -16,7 +16,7 @@ from semsim.protocols import Trainer
 
 Merge = Literal["agreement", "mean"]
 
-ROUNDS_A_WORKER = 4
+MOST_ROUNDS_A_WORKER = 4
 MOST_CHUNKS_A_WORKER = 2000
 FIRST_ROUND_SHARE = 0.25
 """Of a full round. The first rounds are short, because the tables change fastest then."""
@@ -45,6 +45,6 @@ class Parallel(ClusterTrainer):
 
     def round_size(self, done: int, total: int, workers: int) -> int:
         """The chunks in the round that starts after `done` of a phase's `total`."""
-        rounds = ROUNDS_A_WORKER * workers if self.rounds == "auto" else self.rounds
+        rounds = workers * min(workers, MOST_ROUNDS_A_WORKER) if self.rounds == "auto" else self.rounds
         full = min(total / rounds, MOST_CHUNKS_A_WORKER * workers)
         return workers * max(round(min(full, FIRST_ROUND_SHARE * (full + done)) / workers), 1)
