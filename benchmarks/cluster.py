@@ -72,9 +72,7 @@ def estimate(arguments):
     total = {name: sum(one[name] for one in rounds) for name in rounds[0]}
     tokens_a_second = total["tokens"] / total["training_seconds"] / 2
     seconds_a_byte = (total["seconds"] - total["training_seconds"]) / (total["bytes"] / 2)
-    print(
-        f"measured: {tokens_a_second:,.0f} tokens/s a thread; {seconds_a_byte * 1e9:.1f} s for each GB that a worker sends"
-    )
+    print(f"measured: {tokens_a_second:,.0f} tokens/s a thread; {seconds_a_byte * 1e9:.1f} s a GB that a worker sends")
     trainer, chunks = Parallel(trainer=None), round(EPOCHS * TOKENS / CHUNK_TOKENS)
     done = count = 0
     while done < chunks:

@@ -38,7 +38,7 @@ class Requirements:
         parts = list(_parts(job))
         used = {(part.kind, registry.name_of(part)) for part in parts if isinstance(part, Pluggable)}
         used |= {("reader", name) for name in registry.loadable("reader")}  # any of them may claim a file
-        components = tuple((kind, name, code_digest(registry.find(kind, name))) for kind, name in sorted(used))
+        components = tuple((kind, name, _code_of(kind, name, registry)) for kind, name in sorted(used))
         corpora = dict.fromkeys(part for part in parts if isinstance(part, Corpus) and part.is_at_hand)
         files = [path for corpus in corpora for path in corpus.paths()[:MOST_FILES_COMPARED] if path.is_file()]
         sizes = tuple((path, path.stat().st_size) for path in files)
@@ -66,8 +66,13 @@ class Requirements:
                     f"it lacks the plugin with the {kind} {name!r}. "
                     "Install that on every worker, or give it as a file with --plugin."
                 )
-            if code_digest(registry.find(kind, name)) != code:
+            if _code_of(kind, name, registry) != code:
                 raise SemsimError(f"it has another version of the {kind} {name!r}. Install the same one everywhere.")
+
+
+def _code_of(kind: str, name: str, registry: Registry) -> str:
+    component: Any = registry.find(kind, name)
+    return code_digest(component)
 
 
 @cache
