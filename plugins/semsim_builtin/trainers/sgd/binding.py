@@ -66,6 +66,8 @@ class BoundStep:
         self._outputs = [weights[table.name].reshape(-1, dim) for table in step.outputs]
         self._most_labels = MOST_LABELS[type(self.targets), training.loss]
         self._hot_rows = HOT_ROWS // training.thread_count if training.thread_count > 1 else 0
+        # The top of a tree settles within a chunk, so the threads' mean loses nothing, and has less noise.
+        self._hot_share = 1 / training.thread_count if training.loss == "hierarchical" else None
 
     def __call__(self, chunk: Chunk) -> Tally:
         batch = self.batches(chunk)
@@ -81,7 +83,8 @@ class BoundStep:
                 contexts = contexts_for(examples, inputs, self._window, self._is_joined, weights)
             stretches: list[Matrix] = []
             for table in self._outputs:
-                stretches += stack.enter_context(borrowed(table[: self._hot_rows])), table[self._hot_rows :]
+                hot, cold = table[: self._hot_rows], table[self._hot_rows :]
+                stretches += stack.enter_context(borrowed(hot, self._hot_share)), cold
             outputs = _outputs([rows for rows in stretches if len(rows)], self._most_labels)
             return Tally(*descend(examples, inputs, contexts, outputs, targets, chunk.rate), batch.tokens)
 

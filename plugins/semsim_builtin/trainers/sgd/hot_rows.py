@@ -12,12 +12,15 @@ Matrix = NDArray[np.float32]
 
 
 @contextmanager
-def borrowed(rows: Matrix) -> Iterator[Matrix]:
-    """A copy to train, whose change is then merged into `rows`."""
+def borrowed(rows: Matrix, share: float | None = None) -> Iterator[Matrix]:
+    """A copy to train, whose change is then merged into `rows`; or only a `share` of it, if that is given."""
     before = rows.copy()
     own = before.copy()
     yield own
-    merge(rows, before, own)
+    if share is None:
+        merge(rows, before, own)
+    else:
+        rows += (own - before) * share
 
 
 @kernel

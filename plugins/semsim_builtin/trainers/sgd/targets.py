@@ -18,8 +18,10 @@ from semsim_builtin.trainers.sgd.ragged import take_rows
 
 Array = NDArray[Any]
 
-PATH_CHANCE = 0.63
+PATH_CHANCE = 0.8
 """That a block trains a word in its midst, where each word costs a whole path. Farther words have less."""
+REVISITS, REVISIT_LAG = 3, 16
+"""Drawn negatives serve several blocks while they are in the cache, but none so near as to have the same words."""
 FEWEST_DRAWS = 2
 """However many negatives are free. Rare rows, which are seldom predicted, would else need huge weights."""
 
@@ -60,6 +62,7 @@ class WindowTargets:
         predictions = context_sizes * (self._window + 1) / (2 * self._window)
         counts = np.ceil(self._wanted * np.maximum(predictions / self._weight, 1)).astype(np.int64)
         starts = (counts.cumsum() - counts) // 2  # half serve the next block as well, while they are in the cache
+        starts = starts[_revisited(len(starts), REVISITS)]
         rows = draw_noise(self._noise, int((starts + counts).max()), seed)
         return Negatives(rows, self._noise.weights, starts, counts, self._wanted / np.maximum(counts, 1))
 
@@ -83,9 +86,10 @@ class PlaceTargets:
 
     def __call__(self, batch: Batch, seed: int) -> Targets:
         lists = -(-len(batch.examples.centres) // BLOCK) * len(self._offsets)
-        rows, counts = draw_noise(self._noise, lists * self._draws, seed), np.full(lists, self._draws)
+        starts = _revisited(lists, REVISITS if self._has_free else 1) * self._draws
+        rows = draw_noise(self._noise, int(starts.max()) + self._draws, seed)
         negatives = Negatives(
-            rows, self._noise.weights, np.arange(lists) * self._draws, counts, np.full(lists, self._scale)
+            rows, self._noise.weights, starts, np.full(lists, self._draws), np.full(lists, self._scale)
         )
         return Targets(
             take_rows(self._answers, batch.outputs, 1),
@@ -97,3 +101,9 @@ class PlaceTargets:
             seed,
             self._most_rows,
         )
+
+
+def _revisited(count: int, visits: int) -> Array:
+    """For each of `count` lists, whose draws it takes."""
+    rounds, within = np.divmod(np.arange(count), REVISIT_LAG)
+    return rounds // visits * REVISIT_LAG + within
