@@ -13,7 +13,7 @@ class Bench:
     """A recipe taken up to the point of training, with every table random."""
 
     def __init__(self, recipe, corpus, overrides, spread=0.3):
-        job = build_job(recipe, str(corpus), overrides, installed())
+        job = build_job(recipe, str(corpus), {"training.threads": 1, **overrides}, installed())
         self.training = job.training
         self.corpus = job.prepare_corpus(Context())
         self.vocabulary = count_vocabulary(self.corpus, job.training.min_count)

@@ -256,6 +256,18 @@ def test_pairs_match_numpy(bench, zipf_corpus, in_bags, loss):
     assert sorted(trained) == sorted(zip(bags, drawn.outputs, strict=True))
 
 
+@pytest.mark.parametrize(("loss", "share"), [("negative", 1), ("hierarchical", 1 / 2)])
+def test_a_threads_own_rows_come_back(bench, zipf_corpus, loss, share):
+    options = {"model.dim": 9, "training.loss": loss, "training.sample": 0}
+    alone, one_of_two = (bench("word2vec", zipf_corpus, options | {"training.threads": count}) for count in (1, 2))
+    chunk, before = attrs.evolve(alone.schedule[0], slices=np.array([[0, 450]])), alone.copy_of_weights()["output.word"]
+    alone.train(chunk)
+    one_of_two.train(chunk)
+    expected = alone.weights["output.word"] - before
+    expected[:10] *= share
+    np.testing.assert_allclose(one_of_two.weights["output.word"] - before, expected, atol=1e-5)
+
+
 def test_merging_adds_unrelated_changes_and_counts_a_common_one_once():
     before = np.ones((4, 3), np.float32)
     theirs = np.array([[0, 0, 0], [1, 0, 0], [1, 0, 0], [1, 0, 0]], np.float32)
@@ -304,7 +316,7 @@ def test_the_mean_step_is_the_gradient_of_word2vec(bench, zipf_corpus, loss, mon
     errors = pairs * expit(-inputs @ outputs.T) - negatives * expit(inputs @ outputs.T)
 
     steps = []
-    for seed in range(2000):
+    for seed in range(2600):
         bench.train(attrs.evolve(bench.schedule[0], slices=np.array([[0, len(tokens)]]), rate=rate, seed=seed))
         steps.append(np.concatenate(list(bench.weights.values())) - np.concatenate([inputs, outputs]))
         bench.weights["input.word"][:], bench.weights["output.word"][:] = inputs, outputs

@@ -35,6 +35,8 @@ HOT_ROWS = 512
 
 Copied rows learn more slowly the more threads there are, so then only the very hottest can afford it.
 """
+EXAMPLES_A_HOT_ROW = 20
+"""A small corpus has small chunks, in which few rows are hot."""
 
 
 class BoundStep:
@@ -65,7 +67,7 @@ class BoundStep:
         dim = step.outputs[0].width if self._is_joined else step.width
         self._outputs = [weights[table.name].reshape(-1, dim) for table in step.outputs]
         self._most_labels = MOST_LABELS[type(self.targets), training.loss]
-        self._hot_rows = HOT_ROWS // training.thread_count if training.thread_count > 1 else 0
+        self._threads = training.thread_count
         # The top of a tree settles within a chunk, so the threads' mean loses nothing, and has less noise.
         self._hot_share = 1 / training.thread_count if training.loss == "hierarchical" else None
 
@@ -82,8 +84,9 @@ class BoundStep:
                 weights = None if self._place_weights is None else stack.enter_context(borrowed(self._place_weights))
                 contexts = contexts_for(examples, inputs, self._window, self._is_joined, weights)
             stretches: list[Matrix] = []
+            count = min(HOT_ROWS, len(examples.centres) // EXAMPLES_A_HOT_ROW) // self._threads * (self._threads > 1)
             for table in self._outputs:
-                hot, cold = table[: self._hot_rows], table[self._hot_rows :]
+                hot, cold = table[:count], table[count:]
                 stretches += stack.enter_context(borrowed(hot, self._hot_share)), cold
             outputs = _outputs([rows for rows in stretches if len(rows)], self._most_labels)
             return Tally(*descend(examples, inputs, contexts, outputs, targets, chunk.rate), batch.tokens)
