@@ -74,11 +74,10 @@ def dependency(data, work, parsed):
 def bilingual(data, work):
     czech, english = (list(TextFile(path).lines()) for path in sorted((data / "en/parallel").glob("newstest*")))
     corpus = written(work / "cs.txt", czech[:-HELD_OUT_LINES])
-    shuffled = random.Random(1).sample(english[:-HELD_OUT_LINES], len(english) - HELD_OUT_LINES)
     shared = {"model.dim": 100, "training.min_count": 2, "training.epochs": 50}
     runs = {
         "bilingual": english[:-HELD_OUT_LINES],
-        "lines shuffled": shuffled,
+        "lines swapped": swapped(english[:-HELD_OUT_LINES]),
     }
     for name, lines in runs.items():
         settings = {**shared, "contexts.bilingual.translation": written(work / "en.txt", lines)}
@@ -86,6 +85,12 @@ def bilingual(data, work):
         show(name, model, seconds, {"found": translations_found(model, czech, english, "en:")})
     model, seconds = trained("word2vec", [corpus, str(work / "en.txt")], {**shared, **CBOW})
     show("windows", model, seconds, {"found": translations_found(model, czech, english, "")})
+
+
+def swapped(lines):
+    """Each line gives way to another of about its length. Lines that are plainly out of step would be refused."""
+    order = np.lexsort([np.random.default_rng(1).random(len(lines)), [len(line.split()) for line in lines]])
+    return [lines[at] for at in np.roll(order, 1)[np.argsort(order)]]
 
 
 def translations_found(model, czech, english, prefix):

@@ -1,3 +1,4 @@
+import random
 from collections import Counter
 from functools import partial
 
@@ -57,6 +58,18 @@ def test_empty_lines_shift_nothing(parallel):
 def test_files_that_do_not_match(first, second, message, parallel):
     with pytest.raises(SemsimError, match=message):
         parallel(first, second)
+
+
+def test_lines_that_are_out_of_step_are_refused(parallel):
+    lines = ["a " * size + "\n" for size in random.Random(0).choices(range(1, 30), k=300)]
+    assert parallel("".join(lines), "".join(lines)).vocabulary.words == ["a", "en:a"]
+    with pytest.raises(SemsimError, match=r"en.txt are out of step"):
+        parallel("".join(lines[1:]), "".join(lines[:-1]))
+
+
+def test_the_translation_must_be_plain_text_too(arranged, saved):
+    with pytest.raises(SemsimError, match=r"need plain text.*en.jsonl is read as"):
+        arranged("bilingual", saved("cs.txt", "a b"), {TRANSLATION: saved("en.jsonl", '{"text": "x y"}')})
 
 
 @pytest.mark.parametrize("objective", ["cbow", "skipgram"])

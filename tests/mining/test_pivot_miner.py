@@ -90,3 +90,16 @@ def test_the_demo():
     assert {each.phrase for each in found[:2]} == {"acquired", "purchased"}
     seen = found[0].evidence[0]
     assert seen.sentence[seen.start : seen.end] == found[0].phrase
+
+
+def test_a_slip_late_in_the_text_is_found(pivot):
+    lines = ["word " * size for size in np.random.default_rng(0).integers(1, 30, 800)]
+    with pytest.raises(SemsimError, match=r"out of step.*lines 601 to 800"):
+        pivot(lines, [*lines[:600], *lines[601:], "extra"])
+
+
+def test_untranslated_and_huge_lines_are_not_a_slip(pivot):
+    english = ["word " * size for size in np.random.default_rng(0).integers(1, 30, 600)] + ENGLISH * 4
+    czech = ["slovo " * line.count(" ") * (at % 2) for at, line in enumerate(english[:600])] + CZECH * 4
+    english[1] = "word " * 5000
+    assert frozenset({"car", "automobile"}) in scores(pivot(english, czech))

@@ -1,7 +1,8 @@
 """The joint bilingual model (Wolf et al.), on text that is aligned by sentences."""
 
+from array import array
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from itertools import count, zip_longest
 from pathlib import Path
 
@@ -11,6 +12,8 @@ import numpy as np
 from semsim.context import Context, StageProgress
 from semsim.corpus.choosing import PLAIN_TEXT
 from semsim.corpus.encoded import DOCUMENT_END, LINE_END, EncodedCorpus, write_corpus
+from semsim.corpus.input import Corpus, TextInput
+from semsim.corpus.parallel import check_in_step
 from semsim.corpus.preparing import TokenizedInput
 from semsim.embeddings.contexts import Contexts, Material
 from semsim.embeddings.examples import DrawnPairs, Pairs
@@ -21,6 +24,7 @@ from semsim.embeddings.vocabulary import Vocabulary
 from semsim.errors import OptionError, SemsimError
 from semsim.options import REQUIRED, choice, option
 from semsim.protocols import Tokenizer
+from semsim.registry import Registry
 from semsim.sources import Source
 from semsim.textfiles import TextFile
 from semsim_builtin.contexts.checks import check_demo_replaced, check_no_stages, check_order_ignored
@@ -46,14 +50,14 @@ class Bilingual(Contexts):
         return plan
 
     def read(self, text: TokenizedInput, training: Training, context: Context, *, fit: bool) -> Material:
-        originals, translations = self._files(text, context)
+        originals, translations = self._files(text, context.registry)
 
         def fill(folder: Path, progress: StageProgress) -> None:
             words: defaultdict[str, int] = defaultdict(count().__next__)
             lines = (
-                self._document(pair, text.tokenizer, words)
+                self._document(*pair, words)
                 for files in zip(originals, translations, strict=True)
-                for pair in aligned_lines(*files)
+                for pair in _tokenized(*files, text.tokenizer)
             )
             write_corpus(folder, in_blocks(lines, progress), lambda: list(words))
 
@@ -71,15 +75,9 @@ class Bilingual(Contexts):
 
         return Material(corpus, arrange)
 
-    def _files(self, text: TokenizedInput, context: Context) -> tuple[list[TextFile], list[TextFile]]:
-        originals = []
-        for file, reader in text.files(context.registry):
-            if (name := context.registry.name_of(reader)) != PLAIN_TEXT:
-                raise SemsimError(
-                    f"bilingual contexts need plain text, a sentence a line, and {file} is read as {name}"
-                )
-            originals.append(file)
-        translations = [TextFile(path, text.encoding) for source in self.translation for path in source.files()]
+    def _files(self, text: TokenizedInput, registry: Registry) -> tuple[list[TextFile], list[TextFile]]:
+        translated = TextInput(corpus=Corpus(self.translation), reader=text.reader, encoding=text.encoding)
+        originals, translations = _plain_files(text, registry), _plain_files(translated, registry)
         if len(originals) != len(translations):
             raise SemsimError(
                 f"each file of the corpus needs one of the translation, but they have {len(originals)} "
@@ -87,9 +85,8 @@ class Bilingual(Contexts):
             )
         return originals, translations
 
-    def _document(self, lines: Sequence[str], tokenizer: Tokenizer, words: defaultdict[str, int]) -> list[int]:
+    def _document(self, first: list[str], second: list[str], words: defaultdict[str, int]) -> list[int]:
         """A line and its translation make a document of two lines, or of one if either is empty."""
-        first, second = map(tokenizer.tokenize, lines)
         ids = list(map(words.__getitem__, first))
         if first and second:
             ids.append(LINE_END)
@@ -97,14 +94,26 @@ class Bilingual(Contexts):
         return [*ids, DOCUMENT_END] if ids else []
 
 
-def aligned_lines(first: TextFile, second: TextFile) -> Iterator[tuple[str, str]]:
+def _plain_files(text: TextInput, registry: Registry) -> list[TextFile]:
+    files = text.files(registry)
+    for file, reader in files:
+        if (name := registry.name_of(reader)) != PLAIN_TEXT:
+            raise SemsimError(f"bilingual contexts need plain text, a sentence a line, and {file} is read as {name}")
+    return [file for file, _ in files]
+
+
+def _tokenized(first: TextFile, second: TextFile, tokenizer: Tokenizer) -> Iterator[tuple[list[str], list[str]]]:
     """Line for line. Only empty lines at the end of a file may be left over."""
+    lengths = array("i")
     for number, (one, other) in enumerate(zip_longest(first.lines(), second.lines()), 1):
         if one is not None and other is not None:
-            yield one, other
+            pair = tokenizer.tokenize(one), tokenizer.tokenize(other)
+            lengths.extend(map(len, pair))
+            yield pair
         elif (one or other or "").strip():
             short, long = (first, second) if one is None else (second, first)
             raise SemsimError(f"the files must match line for line, but {short} ends before line {number:,} of {long}")
+    check_in_step(lengths[::2], lengths[1::2], str(second))
 
 
 @attrs.frozen(eq=False)

@@ -5,6 +5,7 @@ from numpy.typing import NDArray
 from scipy.special import digamma
 
 from semsim.context import Context
+from semsim.corpus.parallel import check_in_step
 from semsim.errors import SemsimError
 from semsim.mining.tagged import Numbering, TaggedText
 from semsim_builtin.miners.arrays import Numbers, counted
@@ -15,7 +16,6 @@ STEM_LETTERS = 5
 ROUNDS = 5
 PRIOR = 0.01
 """Of the Dirichlet on a word's translations. It keeps a rare word from claiming its whole sentence."""
-LINES_TO_COMPARE, LEAST_CORRELATION = 200, 0.5
 
 
 class Bitext:
@@ -27,12 +27,7 @@ class Bitext:
                 f"the corpus has {len(own):,} lines, but its translation, {name}, has {len(other):,}. "
                 "`miner.pivot.translation` must match it line for line."
             )
-        if len(own) >= LINES_TO_COMPARE and min(own.std(), other.std()) > 3:
-            correlation = np.corrcoef(own, other)[0, 1]
-            if correlation < LEAST_CORRELATION:
-                raise SemsimError(
-                    f"the lines of {name} are out of step with the corpus: their lengths correlate by {correlation:.2f}"
-                )
+        check_in_step(own, other, name)
         self.lines = np.flatnonzero((np.minimum(own, other) > 0) & (np.maximum(own, other) <= LONGEST_LINE))
         if unused := np.count_nonzero(own + other) - len(self.lines):
             context.notify(f"{unused:,} lines are unused: one side is empty, or has over {LONGEST_LINE} tokens.")
