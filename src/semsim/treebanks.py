@@ -7,6 +7,7 @@ from semsim.errors import SemsimError
 from semsim.textfiles import TextFile
 
 UNSPECIFIED = "_"
+ROOT, UNPARSED = -1, -2
 
 
 class Word(NamedTuple):
@@ -50,3 +51,18 @@ def read_sentences(file: TextFile) -> Iterator[Sentence]:
             sentence = Sentence([], [])
     if sentence.rows:
         yield sentence
+
+
+def read_trees(file: TextFile) -> Iterator[tuple[list[Word], list[int]]]:
+    """Each sentence's words, and for each the place of its head among them, or ROOT, or UNPARSED."""
+    for number, sentence in enumerate(read_sentences(file), 1):
+        words = sentence.words
+        places = {word.id: at for at, word in enumerate(words)}
+        if len(places) < len(words):
+            raise SemsimError(f"{file}, sentence {number}: word numbers repeat. An empty line must end each sentence.")
+        places |= {"0": ROOT, UNSPECIFIED: UNPARSED}
+        try:
+            heads = [places[word.head] for word in words]
+        except KeyError as error:
+            raise SemsimError(f"{file}, sentence {number}: the HEAD {error} is not one of its words") from error
+        yield words, heads

@@ -94,7 +94,7 @@ def test_a_file_saved_on_windows(arranged, saved):
     ("name", "text", "message"),
     [
         ("a.txt", "plain text", "need parsed text in CoNLL-U"),
-        ("a.conllu", conllu("a/_/_ b/_/_"), "sentence 1: the HEAD '_'"),
+        ("a.conllu", conllu("a/_/_ b/_/_"), "sentence 1: a word has no HEAD"),
         ("a.conllu", conllu(STANFORD, "a/3/x b/0/root"), "sentence 2: the HEAD '3'"),
         ("a.conllu", conllu(STANFORD, STANFORD).replace("\n\n", "\n"), "word numbers repeat"),
         ("a.conllu", "", "is empty"),

@@ -120,10 +120,17 @@ def test_trees_survive_joining_and_saving(tmp_path):
 def test_what_it_cannot_mine(dirt):
     with pytest.raises(SemsimError, match=r"needs dependency trees.*tagger.spacy.parse=true"):
         semsim.run("paraphrases-dirt", corpus=iter(["Acme bought Zeta."]), overrides={"language": "en"})
-    with pytest.raises(SemsimError, match="the head '9' is not a word of the sentence 'cat'"):
+    with pytest.raises(SemsimError, match="sentence 1: the HEAD '9' is not one of its words"):
         dirt(["cat/N/9/nsubj"])
     assert not dirt(["cat/N/0/root"])
     assert not dirt(["cat/N/2/obj dog/V/1/obj"])
+
+
+def test_sentences_that_run_together_are_refused(tmp_path):
+    rows = "1\tcats\tcat\tNOUN\t_\t_\t2\tnsubj\t_\t_\n2\teat\teat\tVERB\t_\t_\t0\troot\t_\t_\n"
+    (path := tmp_path / "joined.conllu").write_text(rows * 2)
+    with pytest.raises(SemsimError, match="sentence 1: word numbers repeat"):
+        semsim.run("paraphrases-dirt", corpus=path, overrides={"language": "en"})
 
 
 def test_the_demo(cli, tmp_path):

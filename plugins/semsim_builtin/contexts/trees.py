@@ -16,14 +16,13 @@ from semsim.errors import SemsimError
 from semsim.protocols import Tokenizer
 from semsim.storage import StoredFormat, pack_strings, unpack_strings
 from semsim.textfiles import TextFile
-from semsim.treebanks import UNSPECIFIED, Word, read_sentences
+from semsim.treebanks import ROOT, UNPARSED, UNSPECIFIED, Word, read_trees
 from semsim_builtin.contexts.encoding import in_blocks
 from semsim_builtin.readers.conllu import Conllu
 
 LABELS = StoredFormat("dependency labels", 1)
 LABELS_FILE = "labels.safetensors"
 ARCS_FILE = "arcs.i32"
-ROOT = -1
 
 
 class Trees:
@@ -97,16 +96,7 @@ def collapsed(forms: list[str], heads: list[int], relations: list[str]) -> tuple
 
 
 def _trees(file: TextFile) -> Iterator[tuple[list[Word], list[int]]]:
-    """Each sentence's words, and where among them their heads are."""
-    for number, sentence in enumerate(read_sentences(file), 1):
-        words = sentence.words
-        places = {"0": ROOT} | {word.id: at for at, word in enumerate(words)}
-        if len(places) <= len(words):
-            raise SemsimError(f"{file}, sentence {number}: word numbers repeat. An empty line must end each sentence.")
-        try:
-            yield words, [places[word.head] for word in words]
-        except KeyError as error:
-            raise SemsimError(
-                f"{file}, sentence {number}: the HEAD {error} is not one of its words. "
-                "Dependency contexts need parsed text."
-            ) from error
+    for number, (words, heads) in enumerate(read_trees(file), 1):
+        if UNPARSED in heads:
+            raise SemsimError(f"{file}, sentence {number}: a word has no HEAD. Dependency contexts need trees.")
+        yield words, heads

@@ -4,11 +4,10 @@ from functools import lru_cache
 
 import attrs
 
-from semsim.errors import SemsimError
 from semsim.mining.protocols import TaggedReader
 from semsim.mining.tagged import NO_ARC, Arc, TaggedText, Token
 from semsim.textfiles import TextFile
-from semsim.treebanks import UNSPECIFIED, Word, read_sentences
+from semsim.treebanks import UNSPECIFIED, Word, read_trees
 from semsim_builtin.taggers.tagged_files.common import in_parts, labelled
 
 LABEL_IN_MISC = re.compile(r"(?:^|\|)(?:NER?|name)=([^|]+)", re.IGNORECASE)
@@ -38,20 +37,12 @@ class ConlluEntities(TaggedReader):
         # Some treebanks leave the label out on words outside entities, so the whole file decides.
         is_labelled = file.is_stream or any(LABEL_IN_MISC.search(block.replace("\t", "|")) for block in file.blocks())
         tokens_of = _labelled if is_labelled else _proper_nouns
-        sentences = (sentence.words for sentence in read_sentences(file))
-        return in_parts(((list(tokens_of(words)), _tree(words, file)) for words in sentences), TaggedText.of_trees)
+        trees = ((list(tokens_of(words)), _arcs(words, heads)) for words, heads in read_trees(file))
+        return in_parts(trees, TaggedText.of_trees)
 
 
-def _tree(words: Sequence[Word], file: TextFile) -> list[Arc]:
-    places = {word.id: at for at, word in enumerate(words)}
-    try:
-        return [
-            _arc(0 if word.head in ("0", UNSPECIFIED) else places[word.head] - at, word.deprel)
-            for at, word in enumerate(words)
-        ]
-    except KeyError as error:
-        sentence = " ".join(word.form for word in words)
-        raise SemsimError(f"{file}: the head {error} is not a word of the sentence {sentence!r:.100}") from None
+def _arcs(words: Sequence[Word], heads: Sequence[int]) -> list[Arc]:
+    return [_arc(0 if head < 0 else head - at, words[at].deprel) for at, head in enumerate(heads)]
 
 
 @lru_cache(maxsize=1 << 14)
