@@ -5,6 +5,7 @@ import semsim
 from semsim import SemsimError
 from semsim.embeddings.examples import Pairs
 from semsim.sources import Source
+from semsim.workbooks import write_table
 from semsim_builtin.contexts.related import related_words
 
 PATH, PHASES, WEIGHT = (f"contexts.rcm.{key}" for key in ("path", "phases", "weight"))
@@ -55,6 +56,9 @@ def test_related_words_come_together(loss, topic_corpus, topics, saved, small):
         "big large great\ncar auto\n",
         "\ufeff# Synonyms of mine\r\nWord 1;Word 2\r\nbig;large;great\r\n;;\r\ncar;auto;\r\n",
         "big\tlarge\t0,9\nbig\tgreat\t0.8\ncar\tauto\t1",
+        "id,Lemma,Synonyms\n1,big,large;great\n2,car,auto",
+        "big\tlarge, great\ncar\tauto",
+        "big: large, great\ncar: auto",
         '1,"big",large\n2,big,great\n3,car,auto',
         "[JJ] ||| big ||| large ||| p=1 ||| 0-0\n[JJ] ||| big ||| great ||| p=1\n\n[NN] ||| car ||| auto ||| p=2\n",
     ],
@@ -67,6 +71,11 @@ def test_formats(text, saved):
 def test_phrases_in_rows_of_any_length(saved):
     pairs = related_words(Source(saved("r", "a\tb c\nd\te\tf\ng h\ti\n")), "utf-8")
     assert list(pairs) == [("a", "b c"), ("d", "e"), ("d", "f"), ("g h", "i")]
+
+
+def test_a_workbook(tmp_path):
+    write_table(path := tmp_path / "r.xlsx", [["Slovo", "Synonyma"], ["big", "large, great"], ["car", "auto"]])
+    assert list(related_words(Source(str(path)), "utf-8")) == [("big", "large"), ("big", "great"), ("car", "auto")]
 
 
 def test_wordnet(saved, tmp_path):
@@ -83,6 +92,9 @@ def test_wordnet(saved, tmp_path):
     [
         ("a\nb\n", "relates no words"),
         ("".join(f"a{n},b{n},synonym\n" for n in range(5)), "'synonym' seems to hold labels"),
+        ("".join(f"[NN],a{n},b{n}\n" for n in range(5)), "NN]' seems to hold labels"),
+        ("".join(f"a{n},noun,b{n}\n" for n in range(50)) + "noun,noun,name\nc,noun,", "'noun' seems to hold labels"),
+        ("a,b,1\na,c,0\nb,c,0\n", "a column of 1 and 0"),
         ("x y\n", "none of the 1 pairs"),
         ("[X] ||| a ||| b\na ||| b\n", "line 2: expected a PPDB rule"),
     ],

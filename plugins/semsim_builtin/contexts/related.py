@@ -2,19 +2,19 @@
 
 import re
 from collections.abc import Iterator
-from itertools import combinations
+from itertools import combinations, islice
 
 from semsim.errors import SemsimError
-from semsim.sheets import SEPARATORS, SPACES, Sheet, column_key, parse_number
+from semsim.sheets import SAMPLE_LINES
 from semsim.sources import Source
 from semsim.textfiles import TextFile
+from semsim.workbooks import table_file
+from semsim_builtin.contexts.thesaurus import related_in_table
 
 PPDB_SEPARATOR = "|||"
 WORDNET_FILES = ("data.noun", "data.verb", "data.adj", "data.adv")
 SYNSET = re.compile(r"\d{8} \d\d [nvasr] ([0-9a-f]{2}) (.*)")
 ADJECTIVE_MARKER = re.compile(r"\((a|p|ip)\)$")
-ROWS_A_LABEL = 5
-HEADERS = {("word1", "word2"), ("slovo1", "slovo2"), ("word", "synonym"), ("slovo", "synonymum")}
 
 
 def related_words(source: Source, encoding: str) -> Iterator[tuple[str, str]]:
@@ -25,10 +25,12 @@ def related_words(source: Source, encoding: str) -> Iterator[tuple[str, str]]:
             yield from _synonyms(TextFile(path, encoding))
         return
     for path in paths:
-        file = TextFile(path, encoding)
+        file = table_file(path, encoding)
         if file.is_stream:
             raise SemsimError(f"related words are read from a file, and {file} is a pipe")
-        yield from _paraphrases(file) if PPDB_SEPARATOR in file.head else _table(file)
+        start = [line for line in islice(file.lines(), SAMPLE_LINES) if line.strip() and not line.startswith("#")]
+        is_ppdb = any(PPDB_SEPARATOR in line for line in start)
+        yield from _paraphrases(file) if is_ppdb else related_in_table(file, start)
 
 
 def _synonyms(file: TextFile) -> Iterator[tuple[str, str]]:
@@ -47,28 +49,3 @@ def _paraphrases(file: TextFile) -> Iterator[tuple[str, str]]:
             yield fields[1], fields[2]
         elif line.strip() and not line.startswith("#"):
             raise SemsimError(f"{file}, line {number}: expected a PPDB rule, [LABEL] ||| phrase ||| paraphrase")
-
-
-def _table(file: TextFile) -> Iterator[tuple[str, str]]:
-    """A row's first word is related to each of the others. Numbers are scores or row numbers."""
-    # Rows differ in length, so spaces could seem to fit better than a separator that is plainly there.
-    lines = [line for line in file.head.splitlines() if line.strip() and not line.startswith("#")]
-    plain = [mark for mark in SEPARATORS if mark != SPACES and 2 * sum(mark in line for line in lines) >= len(lines)]
-    rows = []
-    for row in Sheet.whole(file, separators=plain or [SPACES], quoted=True).rows:
-        words = [cell for cell in row.cells if cell and parse_number(cell) is None]
-        if len(words) > 1 and not row[0].startswith("#") and tuple(map(column_key, words[:2])) not in HEADERS:
-            rows.append(words)
-    _check_no_labels(file, rows)
-    return ((word, other) for word, *others in rows for other in others)
-
-
-def _check_no_labels(file: TextFile, rows: list[list[str]]) -> None:
-    """A column of tags or remarks shows by its few values, which head no row of their own."""
-    heads = {row[0] for row in rows}
-    columns = list(zip(*rows, strict=False))
-    for column in columns if len(columns) > 2 else ():
-        if ROWS_A_LABEL * len(labels := set(column)) <= len(rows) and labels.isdisjoint(heads):
-            raise SemsimError(
-                f"{file}: the column with {column[0]!r} seems to hold labels, and not related words. Remove it."
-            )
