@@ -12,7 +12,7 @@ import attrs
 
 from semsim.errors import SemsimError, unknown_name
 from semsim.options import Pluggable, RecipeValue
-from semsim.paths import user_path
+from semsim.paths import split_worksheet, user_path
 from semsim.registry import Registry
 from semsim.run_folder import RunFolder
 from semsim.textfiles import STANDARD_INPUT
@@ -66,7 +66,7 @@ class Source(RecipeValue):
         if name == str(STANDARD_INPUT):
             return cls(name)
         path = user_path(name)
-        if os.path.lexists(path):
+        if _exists(path):
             return cls(str(path.absolute()))
         if _matches(pattern := Path(glob.escape(str(Path.cwd())), path)):
             return cls(str(pattern))
@@ -95,7 +95,7 @@ class Source(RecipeValue):
         path = self.catalogue.fetch(self.name) if self.catalogue else Path(self.name)
         if path == STANDARD_INPUT:
             return [path]
-        files = list(distinct_files([path] if os.path.lexists(path) else _matches(path)))
+        files = list(distinct_files([path] if _exists(path) else _matches(path)))
         if not files:
             raise SemsimError(f"{self.name} holds no files")
         return files
@@ -137,6 +137,10 @@ def distinct_files(paths: Iterable[Path]) -> Iterator[Path]:
                 waiting.append((path / child.name, os.path.join(real, child.name), child.is_dir()))  # noqa: PTH118
             elif not Path(real).is_relative_to(target := os.path.realpath(child)):
                 waiting.append((path / child.name, target, Path(target).is_dir()))
+
+
+def _exists(path: Path) -> bool:
+    return os.path.lexists(split_worksheet(path)[0])
 
 
 def _matches(pattern: Path) -> list[Path]:

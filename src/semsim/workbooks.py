@@ -14,6 +14,7 @@ import attrs
 
 from semsim.characters import CONTROLS
 from semsim.errors import SemsimError, unknown_name
+from semsim.paths import split_worksheet
 from semsim.storage import atomic_write
 from semsim.textfiles import TextFile
 
@@ -27,12 +28,10 @@ FORMULA_STARTS = ("=", "+", "-", "@")
 
 def table_file(path: Path, encoding: str = "utf-8") -> TextFile:
     """A delimited file or a workbook. `scores.xlsx#Round 2` names one of several worksheets."""
-    stem, mark, worksheet = path.name.partition(f"{SUFFIX}#")
-    if mark and not path.exists():
-        return Workbook(path.with_name(stem + SUFFIX), worksheet=worksheet)
+    path, worksheet = split_worksheet(path)
     if path.suffix.lower() in OTHER_WORKBOOKS:
         raise SemsimError(f"{path}: semsim does not read {path.suffix} files; save it as {SUFFIX} or CSV")
-    return Workbook(path) if path.suffix.lower() == SUFFIX else TextFile(path, encoding)
+    return Workbook(path, worksheet=worksheet) if path.suffix.lower() == SUFFIX else TextFile(path, encoding)
 
 
 @attrs.define

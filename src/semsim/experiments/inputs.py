@@ -14,6 +14,7 @@ from semsim.errors import OptionError, SemsimError
 from semsim.job import Job
 from semsim.loading import model_file
 from semsim.options import options_of, walk
+from semsim.paths import split_worksheet
 from semsim.protocols import Evaluator
 from semsim.recipes.building import describe
 from semsim.registry import Registry
@@ -48,7 +49,8 @@ def prepare_inputs(jobs: Sequence[Job], saved: Iterable[Path], context: Context)
             if is_stream(job.corpus):
                 digests[str(job.corpus)] = encoded.key
     sources = {source.name: source for source in _sources(jobs)}
-    files = {file for source in sources.values() for file in source.files() if file.is_file()}
+    paths = (split_worksheet(path)[0] for source in sources.values() for path in source.files())
+    files = set(filter(Path.is_file, paths))
     return digests | {str(file): file_digest(file) for file in (*files, *map(model_file, saved))}
 
 

@@ -133,8 +133,7 @@ class PairClassifier:
     def _read(self, pairs: Pairs, options: dict[str, Any], *, labelled: bool) -> Iterator[Pair]:
         if not isinstance(pairs, str | os.PathLike):
             return given_pairs(pairs, labelled=labelled)
-        form, name = PairFormat(**options), os.fspath(pairs)
-        paths = [user_path(name)] if ".xlsx#" in name else Source.from_recipe(name, self.registry).files()
+        form, paths = PairFormat(**options), Source.from_recipe(pairs, self.registry).files()
         return chain.from_iterable(form.read(path, labelled=labelled) for path in paths)
 
     def _measured(self, pairs: Iterable[Pair]) -> Iterator[Measured]:
