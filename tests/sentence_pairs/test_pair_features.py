@@ -113,3 +113,7 @@ def test_a_plugin_that_gives_nan_is_named():
 
     with pytest.raises(SemsimError, match=r"Broken .* 'odd'"):
         columns_of(Broken(), Batch([Pair("a", "b")], Lexicon("en", None)), symmetric=True)
+
+
+def test_a_contraction_in_capitals_is_a_negation(measure):
+    assert measure(Details(), "THEY DON’T SELL", "They sell")["negation"] == 1

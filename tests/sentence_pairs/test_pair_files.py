@@ -37,7 +37,14 @@ def test_msrp_keeps_its_quotes(read):
 
 @pytest.mark.parametrize("separator", "\t,;")
 @pytest.mark.parametrize(
-    "above", [[], [HEADER], [["My pairs"], [], ["Věta 1", "Věta 2", "Parafráze"]], [["a", "b", "same"]]]
+    "above",
+    [
+        [],
+        [HEADER],
+        [["My pairs"], [], ["Věta 1", "Věta 2", "Parafráze"]],
+        [["a", "b", "same"]],
+        [["a", "b", "Duplicate"]],
+    ],
 )
 def test_as_a_spreadsheet_saves_it(tmp_path, separator, above):
     with (path := tmp_path / "pairs.csv").open("w", encoding="utf-8-sig", newline="") as file:
@@ -71,6 +78,18 @@ def test_named_and_numbered_columns(read):
         read(text)
 
 
+def test_an_unknown_header_is_not_taken_for_an_unlabelled_pair(read):
+    text = tabbed([["Original", "Rewrite"], *(row[:2] for row in ROWS)])
+    with pytest.raises(SemsimError, match=r"line 1: is this a header.*'Original,Rewrite'"):
+        read(text, labelled=False)
+    assert len(read(text, labelled=False, columns=["Original", "Rewrite"])) == 3
+    assert len(read(text, labelled=False, columns=[1, 2])) == 4
+
+
+def test_a_short_first_pair_is_no_header(read):
+    assert [pair.label for pair in read("It rose\tIt grew\tentailment\nIt rose\tIt fell\tneutral")] == [True, False]
+
+
 def test_unlabelled_pairs_need_no_header(read):
     assert read("Yes sir\tIndeed\n", labelled=False) == [Pair("Yes sir", "Indeed")]
 
@@ -89,6 +108,9 @@ def test_unlabelled_pairs_need_no_header(read):
         ("sentence1,sentence2,label\nWell, it rose,It rose,1\n", "line 2: 4 cells"),
         (tabbed([row[:2] for row in ROWS]), "labels, found 0"),
         ('{"a": "It rose", "b": "It fell"}', "which of a, b"),
+        ('{"first": "It rose", "second": "It fell", "same": 0}', "which of first, second, same is the label"),
+        ('[{"first": "It rose", "second": "It fell", "label": 0}]', "one JSON list"),
+        (tabbed([[*HEADER, "gold_label"], *([*row, 1] for row in ROWS)]), "labels, found 2"),
     ],
     ids=lambda value: value[:20],
 )

@@ -3,6 +3,7 @@ import shutil
 import subprocess
 import sys
 
+import openpyxl
 import pytest
 from pytest import approx
 
@@ -90,6 +91,26 @@ def test_classify(demo_run, cli, tmp_path):
     assert "exists" in cli("sentences", "classify", demo_run, file, "--out", out, status=2).stderr
     cli("sentences", "classify", demo_run, file, "--out", file, "--overwrite", status=2)
     assert file.read_text() == text
+
+
+def test_worksheets_can_be_named_as_the_message_says(tmp_path):
+    book = openpyxl.Workbook()
+    for name, size in ("Train", 20), ("Test", 6):
+        sheet = book.create_sheet(name)
+        for n in range(size):
+            sheet.append([f"{name} a {n}", f"{name} {'ba'[n % 2]} {n}", n % 2])
+    book.save(path := tmp_path / "pairs.xlsx")
+    with pytest.raises(semsim.SemsimError, match=r"as in '.*pairs.xlsx#Train'"):
+        semsim.run("sentence-pairs", path)
+    classifier = semsim.run("sentence-pairs", f"{path}#Train", overrides={"evaluate": f"{path}#Test"})
+    assert (classifier.results["cross_validation"]["pairs"], classifier.results["tests"][0]["pairs"]) == (20, 6)
+    assert len(classifier.probabilities(f"{path}#Test")) == 6
+
+
+def test_half_an_emoji_is_left_out(demo_run, cli, tmp_path):
+    (file := tmp_path / "posts.jsonl").write_text(json.dumps({"first": "We won \ud83d", "second": "We won"}))
+    cli("sentences", "classify", demo_run, file, "--out", out := tmp_path / "out.tsv")
+    assert out.read_text().splitlines()[1].split("\t")[2:] == ["We won", "We won"]
 
 
 def test_another_language_is_pointed_out(demo_run, cli):

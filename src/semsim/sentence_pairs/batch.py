@@ -29,7 +29,7 @@ SMOOTHING = 5
 
 def words_of(text: str) -> list[str]:
     """Words and numbers, in their own letter case. Punctuation plays no part."""
-    return WORD.findall(normalize(text).replace("’", "'").replace("n't", " n't"))
+    return WORD.findall(normalize(text).replace("’", "'").replace("N'T", "n't").replace("n't", " n't"))
 
 
 def sample_words(pairs: Sequence[Pair]) -> list[str]:

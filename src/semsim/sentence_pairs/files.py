@@ -11,7 +11,7 @@ from typing import Any
 import attrs
 
 from semsim.errors import OptionError, SemsimError
-from semsim.sentence_pairs.columns import is_other_header, label_columns, named_columns, sentence_columns
+from semsim.sentence_pairs.columns import is_other_header, label_columns, may_be_header, named_columns, sentence_columns
 from semsim.sentence_pairs.pairs import Pair, checked_pair
 from semsim.sheets import SAMPLE_LINES, Row, Sheet
 from semsim.textfiles import TextFile, check_encoding
@@ -20,6 +20,7 @@ from semsim.xml_files import children
 
 QUOTED_CELL = re.compile(r'"((?:[^"]|"")*)"')
 JSON_START = re.compile(r'\s*\{\s*"')
+JSON_LIST_START = re.compile(r'\s*\[\s*[\[{]\s*"')
 XML_START = re.compile(r"\s*<(\?xml|!DOCTYPE|entailment-corpus)")
 NAME_THEM = "Name them in the `columns` option: first,second,label."
 
@@ -43,8 +44,10 @@ class PairFormat:
         file = table_file(path, self.encoding)
         if file.suffix == ".xml" or XML_START.match(file.head):
             records = _rte(file)
+        elif JSON_LIST_START.match(file.head):
+            raise SemsimError(f"{file} is one JSON list. Save it as JSON lines, with an object a line.")
         elif file.suffix == ".jsonl" or JSON_START.match(file.head):
-            records = self._json_lines(file)
+            records = self._json_lines(file, labelled)
         else:
             records = self._table(file, labelled)
         place = ""
@@ -56,7 +59,7 @@ class PairFormat:
         if not place:
             raise SemsimError(f"{file} holds no pairs")
 
-    def _json_lines(self, file: TextFile) -> Iterator[Placed]:
+    def _json_lines(self, file: TextFile, labelled: bool) -> Iterator[Placed]:
         layouts: dict[tuple[str, ...], list[int]] = {}
         for number, line in enumerate(file.lines(), 1):
             if not line.strip():
@@ -69,6 +72,8 @@ class PairFormat:
                 layouts[names] = named_columns(names, self.columns)
             if not 0 < max(layouts[names], default=0) < len(values):
                 raise SemsimError(f"{file}, line {number}: which of {', '.join(names):.200} are the pair? {NAME_THEM}")
+            if labelled and len(layouts[names]) == 2 < len(values):
+                raise SemsimError(f"{file}, line {number}: which of {', '.join(names):.200} is the label? {NAME_THEM}")
             yield f"line {number}", [values[at] for at in layouts[names]]
 
     def _table(self, file: TextFile, labelled: bool) -> Iterator[Placed]:
@@ -102,6 +107,9 @@ class PairFormat:
         if start != 0 and sample:
             between = "a tab" if sheet.file.is_stream else "a tab, a comma or a semicolon"
             raise sheet.error(sample[0], f"expected two sentences with {between} between them. A title needs a header.")
+        if sample and not self.columns and may_be_header(sample):
+            cells = ",".join(sample[0].cells)
+            raise sheet.error(sample[0], f"is this a header? If so, set `columns` to {cells!r:.100}; if not, to 1,2.")
         return [], sample
 
     def _columns(self, sheet: Sheet, header: list[str], body: list[Row], labelled: bool) -> list[int]:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping, Set
 from typing import Any, NamedTuple
 
-from semsim.characters import normalize
+from semsim.characters import normalize, utf8
 from semsim.errors import SemsimError
 from semsim.sheets import parse_number
 
@@ -37,7 +37,7 @@ def checked_pair(first: Any, second: Any, label: Any = None, task: str = "", *, 
     if labelled and truth is None:
         problem = "the pair has no label" if label in (None, "") else f"{label!r:.40} is not a label"
         raise SemsimError(f"{problem}. Use 1 and 0, true and false, or yes and no.")
-    return Pair(first, second, truth, task)
+    return Pair(utf8(first).decode(), utf8(second).decode(), truth, task)  # JSON can hold half a character
 
 
 def given_pairs(items: Iterable[Any], *, labelled: bool) -> Iterator[Pair]:
