@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 from semsim.corpus.encoded import EncodedCorpus
 from semsim.embeddings.schedule import Chunk
 from semsim.embeddings.vocabulary import Vocabulary
+from semsim.ranges import joined_ranges
 
 Array = NDArray[Any]
 
@@ -26,8 +27,7 @@ class Tokens:
     def positions(self, chunk: Chunk) -> Array:
         """Of the chunk's tokens, without the marks between lines."""
         starts, stops = chunk.slices.T
-        lengths = stops - starts
-        positions = np.arange(lengths.sum()) + np.repeat(stops - lengths.cumsum(), lengths)
+        positions = joined_ranges(starts, stops - starts)
         return positions[self.corpus.tokens[positions] >= 0]
 
     def words(self, positions: Array) -> Array:

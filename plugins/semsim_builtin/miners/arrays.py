@@ -6,6 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
+from semsim.ranges import joined_ranges
+
 Numbers = NDArray[np.integer[Any]]
 
 
@@ -26,8 +28,7 @@ def matches(left: Numbers, right: Numbers) -> tuple[Numbers, Numbers]:
     order = np.argsort(right, kind="stable")
     starts = np.searchsorted(right[order], left)
     sizes = np.searchsorted(right[order], left, "right") - starts
-    steps = np.arange(sizes.sum()) + np.repeat(starts - np.cumsum(sizes) + sizes, sizes)
-    return np.repeat(np.arange(len(left)), sizes), order[steps]
+    return np.repeat(np.arange(len(left)), sizes), order[joined_ranges(starts, sizes)]
 
 
 class Groups:

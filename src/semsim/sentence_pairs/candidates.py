@@ -13,6 +13,7 @@ from scipy.sparse import csr_array
 
 from semsim.mining.tagged import Numbering
 from semsim.options import option
+from semsim.ranges import joined_ranges
 from semsim.sentence_pairs.articles import Sentences
 from semsim.sentence_pairs.batch import Lexicon, words_of
 from semsim.sentence_pairs.pairs import MOST_CHARACTERS
@@ -137,8 +138,7 @@ def _shares_passage(pairs: Ids, running: NDArray[np.int32], starts: Ids, size: i
     for at in range(0, len(pairs), PAIRS_AT_ONCE):
         sentences = pairs[at : at + PAIRS_AT_ONCE].ravel()
         lengths = starts[sentences + 1] - starts[sentences]
-        places = np.arange(lengths.sum()) + np.repeat(starts[sentences + 1] - np.cumsum(lengths), lengths)
-        passages = Units.of(running[places], lengths.tolist()).ngrams(size)
+        passages = Units.of(running[joined_ranges(starts[sentences], lengths)], lengths.tolist()).ngrams(size)
         shares[at : at + PAIRS_AT_ONCE] = passages.total(passages.found)[:, 0] > 0
     return shares
 
