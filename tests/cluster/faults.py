@@ -37,7 +37,7 @@ class Marking(Trainer):
     """Adds 1 to the output row with the chunk's number, so the table shows how often each chunk was trained."""
 
     trap: Path = option(None, "sprung by chunk 40")
-    seconds: float = option(0.0, "for each chunk")
+    brake: Path | None = option(None, "while this file exists, each chunk takes half a second")
 
     def check(self, plan, training):
         pass
@@ -48,7 +48,7 @@ class Marking(Trainer):
         def train(chunk):
             if chunk.rate:
                 weights[step.outputs[0].name][numbers[chunk.seed]] += 1
-                time.sleep(self.seconds)
+                time.sleep(0.5 if self.brake and self.brake.exists() else 0)
             if numbers[chunk.seed] == 40:
                 spring(self.trap)
             return Tally(predictions=1, tokens=1)

@@ -10,11 +10,16 @@ import numpy as np
 import pytest
 
 import semsim
-from semsim import SemsimError
+from semsim import SemsimError, cache
+from semsim.cluster.connecting import connected
 from semsim.embeddings.checkpoints import CHECKPOINT
 from semsim.events import Notice, StageAdvanced
+from semsim.experiments.inputs import INPUTS_FILE
+from semsim.experiments.subruns import SubRun
 from semsim.registry import installed
+from semsim.run_folder import RunFolder
 from semsim.runner import build_job
+from semsim.workers import ClusterError
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="needs SIGKILL")
 
@@ -25,8 +30,8 @@ def trap(tmp_path):
     return tmp_path / "trap"
 
 
-def marking(trap, seconds=0.0):
-    trainer = {"marking": {"trap": str(trap), "seconds": seconds}}
+def marking(trap, **options):
+    trainer = {"marking": {"trap": str(trap), **options}}
     return {"model.dim": 4, "training.epochs": 1, "training.threads": 1, "training.trainer": trainer}
 
 
@@ -76,11 +81,13 @@ def test_ctrl_c_stops_and_saves_the_runs_on_the_workers(cluster, faults, topic_c
             raise KeyboardInterrupt
 
     recipe, out = {"extends": "word2vec", "grid": {"repeats": 1}, "keep_checkpoint": True}, tmp_path / "out"
-    arguments = recipe, topic_corpus, out, marking(tmp_path / "none", 0.03) | {"grid.keep_models": True}
+    (brake := tmp_path / "brake").touch()
+    arguments = recipe, topic_corpus, out, marking(tmp_path / "none", brake=str(brake)) | {"grid.keep_models": True}
     events.on_event = interrupt
     with pytest.raises(KeyboardInterrupt):
         semsim.run(*arguments, cluster=cluster.address, plugins=[faults, events])
     assert 0 < chunks_trained_once(next(out.glob("unfinished/variants/*/unfinished"))) < 64
+    brake.unlink()
     semsim.run(*arguments, cluster=cluster.address, plugins=[faults], resume=True)
     assert chunks_trained_once(next(out.glob("variants/*/results.json")).parent) >= 64
 
@@ -108,6 +115,36 @@ def test_an_unreachable_scheduler_is_named_within_seconds(cli, monkeypatch, tmp_
     assert f"cannot reach a Dask scheduler at {address}" in message
     assert time.monotonic() - started < 20
     assert not (tmp_path / "out").exists()
+
+
+def test_tls_without_keys_names_the_settings(cluster, cli):
+    message = cli("run", "word2vec", "--cluster", cluster.address.replace("tcp", "tls"), status=2).stderr
+    assert "DASK_DISTRIBUTED__COMM__TLS__CLIENT__CERT" in message
+
+
+def test_a_worker_that_lacks_a_test_set_of_a_grid_is_blamed(cluster, topic_corpus, small, tmp_path):
+    from semsim.experiments.spreading import Spread  # imports Dask
+
+    (questions := tmp_path / "questions.txt").write_text(": a\nb c d e\n")
+    recipe = {"extends": "word2vec", "grid": {"repeats": 1}, "evaluate": [{"analogy": str(questions)}]}
+    with connected(cluster.address, job := build_job(recipe, str(topic_corpus), small, installed()), installed()) as on:
+        runs = {SubRun("only", RunFolder(tmp_path / "only")): job.variants[0].jobs[0]}
+        (tmp_path / INPUTS_FILE).touch()
+        questions.unlink()
+        with pytest.raises(ClusterError, match=r"a worker lacks something that only needs.*questions\.txt"):
+            Spread(runs, on.cluster, on).wait_for(runs)
+
+
+def test_a_worker_can_join_after_the_cache_is_pruned(cluster, fresh_cache, topic_corpus):
+    fresh_cache()
+    with connected(cluster.address, build_job("word2vec", str(topic_corpus), {}, installed()), installed()) as context:
+        cache.clear()
+        cluster.workers[0].kill()
+        cluster.workers[0].wait()
+        while len(context.cluster.threads_by_address()) > 1:
+            time.sleep(0.05)
+        cluster.with_workers(2)
+        assert len(context.cluster.team()) == 2
 
 
 def test_a_worker_that_lacks_a_plugin_is_named(cluster, faults, topic_corpus, tmp_path, monkeypatch):
@@ -140,7 +177,8 @@ def test_each_difference_of_a_worker_is_named(topic_corpus, tmp_path):
 
 @pytest.mark.parametrize("address", ["", "lokal", "local:0", "local:1000", "local:two", "http://127.0.0.1:1"])
 def test_a_wrong_address_is_refused(cli, address):
-    assert "cluster" in cli("run", "word2vec", "--cluster", address, status=2).stderr
+    message = cli("run", "word2vec", "--cluster", address, status=2).stderr
+    assert "the cluster must be local" in message or "a local cluster has 1 to" in message
 
 
 def test_one_machine_needs_no_dask(topic_corpus):

@@ -1,13 +1,16 @@
 """A cluster gives what one machine gives."""
 
 import json
+import socket
+import ssl
+from contextlib import suppress
 
 import numpy as np
 import psutil
 import pytest
 
 import semsim
-from semsim.events import StageEnded, StageStarted
+from semsim.events import Notice, StageEnded, StageStarted
 from semsim.registry import installed
 from semsim.runner import build_job
 
@@ -96,16 +99,71 @@ def test_a_grid_is_spread_over_the_workers(cluster, topic_corpus, small, events,
     assert sorted(started) == sorted(ended)
 
 
+@pytest.mark.parametrize("recipe", ["dependency", "bilingual", "rcm-joint"])
+def test_other_contexts_are_trained_on_the_cluster(cluster, small, recipe):
+    overrides = small | {"training.epochs": 1}
+    alone, shared = (semsim.run(recipe, overrides=overrides, cluster=at).results for at in (None, cluster.address))
+    tokens = sum(epoch["tokens"] for epoch in alone["training"]["epochs"])
+    assert sum(one["tokens"] for one in shared["rounds"]) == tokens > 0
+
+
+def test_the_parts_of_a_combination_are_trained_on_the_cluster(cluster, topic_corpus, small, tmp_path):
+    recipe = {"job": "combination", "parts": ["word2vec", "positional"]}
+    semsim.run(recipe, topic_corpus, tmp_path, small | {"training.epochs": 1}, cluster=cluster.address)
+    assert [results(tmp_path / "parts" / part)["rounds"][0]["workers"] for part in recipe["parts"]] == [2, 2]
+
+
+@pytest.mark.parametrize("grid", [{}, {"grid": {"repeats": 1}}])
+def test_relative_paths_are_those_of_the_leader(cluster, split_corpus, topics, small, tmp_path, monkeypatch, grid):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("SEMSIM_CACHE", "cache")
+    (tmp_path / "texts").symlink_to(split_corpus)
+    (tmp_path / "words.txt").write_text("\n".join(topics[0]), encoding="utf-8")
+    recipe = {"extends": "word2vec", "training": {"vocabulary": "words.txt", "epochs": 1}, **grid}
+    semsim.run(recipe, "texts/*.txt", "out", small, cluster=cluster.address)
+    (run,) = tmp_path.glob("out/variants/*/" if grid else "out")
+    assert results(run)["training"]["words"] == len(topics[0])
+
+
+@pytest.mark.parametrize(
+    ("recipe", "expected"),
+    [("sentence-pairs", ["not used"]), ("ppmi-svd", ["only tokenizes", "not used"]), ("word2vec", [])],
+)
+def test_work_that_stays_on_the_leader_is_named(cluster, events, recipe, expected):
+    semsim.run(recipe, cluster=cluster.address, plugins=[events])
+    said = " ".join(event.text for event in events.seen if isinstance(event, Notice))
+    assert [words for words in ("only tokenizes", "not used") if words in said] == expected
+
+
+def listening(*processes):
+    return {one.laddr for process in processes for one in process.net_connections() if one.status == psutil.CONN_LISTEN}
+
+
+def answer_without_keys(port):
+    """What a client with no certificate hears, other than HTTP's 404. A Dask service that lets it in speaks first."""
+    with suppress(ConnectionError), socket.create_connection(port, timeout=20) as plain:
+        plain.sendall(b"GET /health HTTP/1.0\r\n\r\n")
+        if (answer := plain.recv(100)).startswith(b"HTTP"):
+            return b"" if b" 404 " in answer else answer
+    stranger = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
+    stranger.check_hostname, stranger.verify_mode = False, ssl.CERT_NONE
+    try:
+        with socket.create_connection(port, timeout=20) as plain, stranger.wrap_socket(plain) as secured:
+            return secured.recv(1)
+    except (ssl.SSLError, ConnectionError):
+        return b""
+
+
 def test_a_local_cluster_is_private_and_ends_with_the_run(topic_corpus, small, events):
     distributed = pytest.importorskip("distributed")
     this = psutil.Process()
-    earlier, workers, ports = this.children(), [], []
+    earlier, other_ports, workers, ports = this.children(), listening(this), [], []
 
     def look(event):
         if event == StageStarted("vocabulary"):
             workers.extend(set(this.children()) - set(earlier))
-            sockets = [socket for process in (this, *workers) for socket in process.net_connections()]
-            ports.extend(socket.laddr for socket in sockets if socket.status == psutil.CONN_LISTEN)
+            ports.extend(listening(this, *workers) - other_ports)
+            assert [answer_without_keys(port) for port in ports] == [b""] * len(ports)
             scheduler = next(argument for argument in workers[0].cmdline() if argument.startswith("tls://"))
             with pytest.raises(OSError):
                 distributed.Client(scheduler.replace("tls", "tcp"), timeout=0.5)

@@ -24,6 +24,7 @@ from semsim.workers import SHARDS_A_WORKER, ClusterError, Result, Workers
 SECONDS_TO_CONNECT = 5
 SECONDS_WITHOUT_WORKERS = 15
 SECONDS_BETWEEN_LOOKS = 0.2
+TLS_SETTINGS = ", ".join(f"DASK_DISTRIBUTED__COMM__TLS__{key}" for key in ("CA_FILE", "CLIENT__CERT", "CLIENT__KEY"))
 
 
 @attrs.frozen(eq=False)
@@ -47,12 +48,15 @@ class Cluster(Workers):
     _client: distributed.Client
     topic: str = attrs.field(factory=lambda: f"semsim-{secrets.token_hex(8)}")
     """Where a `tasks.Reporter` sends events."""
+    was_used: bool = False
     _reports: deque[str] = attrs.field(factory=deque)
     _deserted_since: float | None = None
 
     @classmethod
     @contextmanager
     def at(cls, address: str, security: distributed.Security | None, requirements: Requirements) -> Iterator[Self]:
+        if address.startswith("tls://") and not (security or _has_own_keys()):
+            raise ClusterError(f"{address} needs this machine's keys. Name their files in {TLS_SETTINGS}.")
         try:
             client = distributed.Client(address, security=security, timeout=SECONDS_TO_CONNECT, set_as_default=False)
         except Exception as error:  # also those of TLS, and of a service that is not Dask
@@ -90,6 +94,7 @@ class Cluster(Workers):
         """Every worker, once each has shown that it is fit for the run."""
         while not self.threads_by_address():
             time.sleep(SECONDS_BETWEEN_LOOKS)
+        self._renew_mark()
         with self._talking():
             answers = self._client.run(tasks.enrol, self.requirements, on_error="return")
         present = self.threads_by_address()
@@ -106,6 +111,8 @@ class Cluster(Workers):
 
     def submit(self, function: Callable[..., Any], *inputs: Task, on: Worker | None = None) -> Task:
         """Call `function` with the results of `inputs`. If `on` names a worker, the call is never made twice."""
+        self.was_used = True
+        self._renew_mark()
         arguments = self.requirements, on and on.incarnation, cloudpickle.dumps(function)
         with self._talking(), warnings.catch_warnings():
             warnings.filterwarnings("ignore", "Sending large graph")
@@ -148,6 +155,10 @@ class Cluster(Workers):
             sender, kind, fields = json.loads(self._reports.popleft())
             yield sender, getattr(events, kind)(**fields)
 
+    def _renew_mark(self) -> None:
+        """A worker may join days later, when the cache has long pruned an idle folder."""
+        self.requirements.mark.mkdir(parents=True, exist_ok=True)
+
     @contextmanager
     def _talking(self) -> Iterator[None]:
         if self._client.status != "running":
@@ -161,3 +172,8 @@ class Cluster(Workers):
 
     def _lost(self) -> ClusterError:
         return ClusterError(f"lost the Dask scheduler at {self.address}")
+
+
+def _has_own_keys() -> bool:
+    settings = distributed.Security()
+    return bool(settings.tls_ca_file and settings.tls_client_cert)

@@ -41,7 +41,10 @@ def connected(address: str | None, job: Job, registry: Registry) -> Iterator[Con
             cluster = stack.enter_context(Cluster.at(address, security, requirements))
             team = cluster.team()
             progress.summary = f"workers: {len(team)}, threads: {sum(worker.threads for worker in team)}"
-        yield Context(registry, cluster=cluster)
+        context = Context(registry, cluster=cluster)
+        yield context
+        if not cluster.was_used:
+            context.notify("The cluster was not used: this run had no work that can be shared out.")
 
 
 def _local_count(address: str) -> int | None:

@@ -52,6 +52,8 @@ class CountJob(VectorJob):
         return [f"{basis}: about {self._needs(Size(words, words, cells))}, apart from the cached counts."]
 
     def run(self, context: Context) -> Outcome:
+        if context.cluster:
+            context.notify("A count model is counted and reduced on this machine. The cluster only tokenizes.")
         for evaluator in self.evaluate:
             evaluator.prepare()
         corpus, settings = self.prepare_corpus(context), self.training

@@ -129,7 +129,11 @@ def _attempt(run: SubRun, recipe: dict[str, Any], requirements: Requirements, re
     if not (run.folder.path.parent / INPUTS_FILE).is_file():
         raise ClusterError(f"a worker lacks the run's folder {run.folder.path.parent}. {SHARED}")
     registry = Registry([*requirements.plugin_files, reporter])
-    run.attempt(build_job(recipe, None, {}, registry), Context(registry, is_abandoned=watch_for_abandonment()))
+    try:
+        job = build_job(recipe, None, {}, registry)
+    except SemsimError as error:  # the same recipe has passed on the leader
+        raise ClusterError(f"a worker lacks something that {run.name} needs: {error}. {SHARED}") from error
+    run.attempt(job, Context(registry, is_abandoned=watch_for_abandonment()))
 
 
 def _is_claimed(folder: RunFolder) -> bool:
