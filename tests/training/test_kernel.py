@@ -161,7 +161,7 @@ def numpy_chunk(bench, chunk):
     weights, loss = bench.copy_of_weights(), 0
     batch = bench.train.batches(chunk)
     examples, targets = batch.examples, bench.train.targets(batch, chunk.seed)
-    most = MOST_LABELS[type(bench.train.targets), bench.training.loss]
+    most = bench.train.most_labels
     outputs = np.concatenate([weights[table.name] for table in bench.step.outputs])
     streams, count, changes = [Stream(bench, weights, batch) for _ in range(BLOCK)], len(examples.centres), []
     for block in range(-(-count // BLOCK) + 1):

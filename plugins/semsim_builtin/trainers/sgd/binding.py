@@ -66,7 +66,9 @@ class BoundStep:
         self._place_weights = weights[step.place_weights.name] if step.place_weights else None
         dim = step.outputs[0].width if self._is_joined else step.width
         self._outputs = [weights[table.name].reshape(-1, dim) for table in step.outputs]
-        self._most_labels = MOST_LABELS[type(self.targets), training.loss]
+        self.most_labels = MOST_LABELS[type(self.targets), training.loss]
+        if training.loss == "hierarchical" and len(self.batches.offsets) and any(p.decomposer for p in predicted):
+            self.most_labels /= 2  # a word's many paths all pull at its hidden vector
         self._threads = training.thread_count
         # The top of a tree settles within a chunk, so the threads' mean loses nothing, and has less noise.
         self._hot_share = 1 / training.thread_count if training.loss == "hierarchical" else None
@@ -88,7 +90,7 @@ class BoundStep:
             for table in self._outputs:
                 hot, cold = table[:count], table[count:]
                 stretches += stack.enter_context(borrowed(hot, self._hot_share)), cold
-            outputs = _outputs([rows for rows in stretches if len(rows)], self._most_labels)
+            outputs = _outputs([rows for rows in stretches if len(rows)], self.most_labels)
             return Tally(*descend(examples, inputs, contexts, outputs, targets, chunk.rate), batch.tokens)
 
 

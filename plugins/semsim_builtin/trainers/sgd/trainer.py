@@ -22,7 +22,7 @@ class Sgd(Trainer):
     """Lock-free stochastic gradient descent on the processor's vector units."""
 
     negative_weight: float = option(
-        2.0, "how many of a word's negatives one draw stands for; more is faster and noisier", at_least=1, at_most=4
+        2.0, "how many of skip-gram's negatives one draw stands for; more is faster, noisier", at_least=1, at_most=4
     )
     full_steps: float | Literal["auto"] = option(
         "auto", "a word with more pieces shares this many steps among them; auto is 6, or 4 for CBOW", at_least=1
