@@ -27,7 +27,8 @@ CONLLU = "1\tDobrý\tdobrý\t_\t_\t_\t_\t_\t_\t_\n2\tden\tden\t_\t_\t_\t_\t_\t_\
     ],
 )
 def test_installed(kind, name):
-    getattr(testing, f"check_{kind}")(name)
+    options = {"objective": "cbow"} if name in ("positional", "cwindow") else {}
+    getattr(testing, f"check_{kind}")(name, **options)
 
 
 def test_marked_stemmer():

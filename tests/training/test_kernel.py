@@ -18,6 +18,7 @@ from semsim.embeddings.examples import DrawnPairs, Pairs
 from semsim.embeddings.pieces import Pieces
 from semsim_builtin.trainers.sgd.answers import answers_of, huffman_paths
 from semsim_builtin.trainers.sgd.binding import MOST_LABELS
+from semsim_builtin.trainers.sgd.contexts import MOST_COPIES
 from semsim_builtin.trainers.sgd.descent import GROUP
 from semsim_builtin.trainers.sgd.hot_rows import merge
 from semsim_builtin.trainers.sgd.noise import draw_noise, noise_of
@@ -46,9 +47,9 @@ class Composed:
             self.vector[placed.columns] += weights[placed.table.name][ids].sum(axis=0)
         self.first = self.vector.copy()
 
-    def hand_back(self, full_steps):
+    def hand_back(self, full_steps, share):
         for placed, ids in self.rows:
-            change = (self.vector - self.first)[placed.columns] * min(1, full_steps / len(ids))
+            change = (self.vector - self.first)[placed.columns] * min(1, full_steps / len(ids)) * share
             np.add.at(self.weights[placed.table.name], ids, change)
 
 
@@ -83,6 +84,11 @@ class Stream:
             else:
                 vector[:], weight[:] = vector + change * weight, weight + change * vector / len(self.context)
 
+    def share(self, at):
+        words, _, _, firsts, stops = self.batch.examples
+        copies = np.mean(words == words[at]) * min(BLOCK * (stops - firsts).max(), len(words))
+        return min(1, MOST_COPIES / copies) if self.batch.from_context else 1
+
     def place_weight(self, offset):
         if self.order != "weighted":
             return np.ones(self.step.width)
@@ -90,7 +96,7 @@ class Stream:
 
     def hold(self, positions):
         for at in [at for at in self.held if at not in positions]:
-            self.held.pop(at).hand_back(self.full_steps)
+            self.held.pop(at).hand_back(self.full_steps, self.share(at))
         for at in positions:
             if at not in self.held:
                 self.held[at] = Composed(self.step, self.weights, self.batch.examples.words[at])

@@ -19,7 +19,11 @@ LEAST_SHARE_RIGHT = 0.9
 
 
 def check_architecture(
-    architecture: Any, inputs: Sequence[Any] | None = None, *, plugins: Iterable[PluginSource] = ()
+    architecture: Any,
+    inputs: Sequence[Any] | None = None,
+    *,
+    objective: str = "skipgram",
+    plugins: Iterable[PluginSource] = (),
 ) -> None:
     """Its model learns the topics planted in a corpus, has finite vectors, and has the same after a reload.
 
@@ -30,7 +34,7 @@ def check_architecture(
     inputs = inputs or [*["ngram"] * ((subject.component.input_count or 2) - 1), "word"]
     recipe = {
         "model": {"architecture": architecture, "inputs": list(inputs), "dim": 24},
-        "training": {"window": 3, "sample": 0, "threads": 1},
+        "training": {"objective": objective, "window": 3, "sample": 0, "threads": 1},
     }
     with TemporaryDirectory(ignore_cleanup_errors=True) as folder:
         model = run(recipe, topic_lines(), folder, plugins=plugins)

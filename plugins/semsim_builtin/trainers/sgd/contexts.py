@@ -18,6 +18,10 @@ from semsim_builtin.trainers.sgd.windows import Examples
 
 Array = NDArray[Any]
 
+MOST_COPIES = 3
+"""A frequent word is in the rings many times over, and every copy makes the same correction. They share this many."""
+COUNTERS = 4096
+
 
 class Contexts(NamedTuple):
     """Each array has a row for each stream."""
@@ -32,6 +36,8 @@ class Contexts(NamedTuple):
     places: Array
     """For each of `rows`, the column of its place in a joined vector, or else the address of the place's weights."""
     counts: Array
+    shares: Array
+    """For each position, and not each stream, how much of its change is handed back."""
     window: int
     is_joined: bool
     weights_address: int
@@ -44,7 +50,24 @@ def contexts_for(examples: Examples, inputs: Inputs, window: int, is_joined: boo
     rows, places = np.empty((2, BLOCK, size), np.int64)
     held, counts = np.zeros((BLOCK, 2), np.int64), np.zeros(BLOCK, np.int64)
     address = 0 if weights is None else weights.ctypes.data
-    return Contexts(rings, rings_before, held, rows, places, counts, window, is_joined, address)
+    return Contexts(
+        rings,
+        rings_before,
+        held,
+        rows,
+        places,
+        counts,
+        _shares(examples.words, BLOCK * size),
+        window,
+        is_joined,
+        address,
+    )
+
+
+def _shares(words: Array, held: int) -> Array:
+    counters = words % COUNTERS  # enough to tell the frequent words, whatever the vocabulary's size
+    copies = np.bincount(counters) * min(held / len(words), 1)
+    return (MOST_COPIES / np.maximum(copies, MOST_COPIES))[counters]
 
 
 @helper
@@ -82,7 +105,8 @@ def slide(contexts: Contexts, inputs: Inputs, stream: int, first: int, stop: int
     """Make the ring hold the positions from `first` to `stop`. Neither may go back."""
     ring, before, held = contexts.rings[stream], contexts.rings_before[stream], contexts.held[stream]
     for position in range(held[0], min(first, held[1])):
-        hand_back(inputs, position, ring[position % len(ring)], before[position % len(ring)])
+        slot = position % len(ring)
+        hand_back(inputs, position, ring[slot], before[slot], contexts.shares[position])
     for position in range(max(first, held[1]), stop):
         compose(inputs, position, ring[position % len(ring)], before[position % len(ring)])
     held[0], held[1] = first, stop

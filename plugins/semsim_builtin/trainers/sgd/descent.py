@@ -111,7 +111,7 @@ def _change_examples(work: _Work, contexts: Contexts | None, first: int) -> None
         old, new, vector, before = first + stream - BLOCK, first + stream, work.hidden[stream], work.before[stream]
         if contexts is None:
             if 0 <= old < count:
-                hand_back(inputs, examples.centres[old], vector, before)
+                hand_back(inputs, examples.centres[old], vector, before, 1.0)
             if new < count:
                 compose(inputs, examples.centres[new], vector, before)
         else:

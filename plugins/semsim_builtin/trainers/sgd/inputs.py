@@ -32,10 +32,10 @@ def compose(inputs: Inputs, position: int, vector: Array, before: Array) -> None
 
 
 @helper
-def hand_back(inputs: Inputs, position: int, vector: Array, before: Array) -> None:
+def hand_back(inputs: Inputs, position: int, vector: Array, before: Array, share: float) -> None:
     for table in range(len(inputs.columns)):
         start, count = _rows_of(inputs, position, table)
-        column, step = inputs.columns[table], inputs.full_steps / max(count, inputs.full_steps)
+        column, step = inputs.columns[table], share * inputs.full_steps / max(count, inputs.full_steps)
         scatter(vector[column:], before[column:], inputs.widths[table], inputs.rows.values[start:], count, step)
 
 
