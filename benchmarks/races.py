@@ -97,7 +97,7 @@ class Track:
         model = self.work / ("model.bin" if entrant.is_peer else "run")
         cost = measure(*self._command(entrant, model), folder=self.work)
         run = {"corpus": self.language, "entrant": entrant, "ended": time.strftime("%F %T"), **cost._asdict()}
-        if model.exists():
+        if entrant not in RACES["encoding"]:
             tests = {"all": (self.analogies, self.pairs)}
             if entrant in RACES["best"]:
                 halves = (write_half(self.analogies, self.pairs, half, self.work) for half in (0, 1))
