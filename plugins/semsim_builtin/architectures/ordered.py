@@ -7,7 +7,7 @@ from typing import ClassVar, Literal, Self
 import attrs
 import numpy as np
 
-from semsim.embeddings.examples import Order, Windows
+from semsim.embeddings.examples import Order, Windows, place_offsets
 from semsim.embeddings.pieces import Pieces
 from semsim.embeddings.plan import Phase, Plan, Step, Table
 from semsim.embeddings.settings import Training
@@ -43,7 +43,7 @@ class Positional(_Ordered):
     order = "weighted"
 
     def ordered(self, step: Step, words: Pieces, dim: int) -> Step:
-        names = [f"{offset:+}" for offset in range(-self.window, self.window + 1) if offset]
+        names = [f"{offset:+}" for offset in place_offsets(self.window)]
         places = Pieces("place", names, np.zeros(len(words) + 1, np.int64), np.zeros(0, np.int32))
         return attrs.evolve(step, place_weights=Table(places, dim, start=1.0))
 

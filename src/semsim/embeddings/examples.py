@@ -25,6 +25,11 @@ class Windows:
     order: Order = "ignored"
 
 
+def place_offsets(window: int) -> list[int]:
+    """From the centre to each of a window's places, in their order."""
+    return [offset for offset in range(-window, window + 1) if offset]
+
+
 class DrawnPairs(NamedTuple):
     """`inputs[i]` predicts `outputs[i]`. Each is an item of the `Pieces` of the step's tables on that side."""
 

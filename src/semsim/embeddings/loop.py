@@ -56,15 +56,14 @@ class TrainingLoop:
         tokens = sum(tally.tokens for tally in state.epochs)
         for tallies in self.engine.train(range(state.chunks_done, until), should_pause):
             for tally in tallies:
-                chunk = self.schedule[state.chunks_done]
-                state.record(chunk.phase * training.epochs + chunk.epoch, tally)
+                state.record(state.chunks_done // self.schedule.chunks_an_epoch, tally)
                 tokens += tally.tokens
             state.seconds = time.perf_counter() - started
             self._recent.extend(tallies)
             recent = reduce(Tally.plus, self._recent)
             if not recent.loss <= DIVERGED_LOSS * max(recent.decisions, FEWEST_WATCHED_DECISIONS):
                 raise diverged(training, f"the loss reached {recent.mean_loss:.3g}")
-            progress.advance_to(tokens, loss=recent.mean_loss, rate=chunk.rate)
+            progress.advance_to(tokens, loss=recent.mean_loss, rate=self.schedule.rate_of(state.chunks_done - 1))
 
 
 def diverged(training: Training, sign: str) -> SemsimError:

@@ -83,9 +83,12 @@ class Schedule:
         places = np.arange(first, min(first + self.slices_a_chunk, self.slice_count))
         starts = _shuffled(places, self.slice_count, epoch_seed) * SLICE_TOKENS
         slices = np.column_stack([starts, np.minimum(starts + SLICE_TOKENS, self.corpus_length)])
+        return Chunk(phase, epoch, slices, self.rate_of(number), self._seed(phase, epoch, in_epoch), epoch_seed)
+
+    def rate_of(self, number: int) -> float:
+        left = self.chunks_a_phase - number % self.chunks_a_phase
         falling = self.chunks_a_phase - self.training.held_epochs * self.chunks_an_epoch
-        rate = self.training.first_rate * min(max((self.chunks_a_phase - in_phase) / falling, LAST_RATE_SHARE), 1)
-        return Chunk(phase, epoch, slices, rate, self._seed(phase, epoch, in_epoch), epoch_seed)
+        return self.training.first_rate * min(max(left / falling, LAST_RATE_SHARE), 1)
 
     def _seed(self, *place: int) -> int:
         sequence = np.random.SeedSequence(self.training.seed, spawn_key=place)

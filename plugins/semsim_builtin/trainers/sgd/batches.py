@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from semsim.corpus.encoded import EncodedCorpus
-from semsim.embeddings.examples import Pairs, Windows
+from semsim.embeddings.examples import Pairs, Windows, place_offsets
 from semsim.embeddings.schedule import Chunk
 from semsim.embeddings.settings import Training
 from semsim.embeddings.vocabulary import Vocabulary
@@ -33,8 +33,8 @@ class WindowBatches:
         self._sampling = sampling_of(vocabulary, self.keep)
         self._window = training.window
         self._is_cbow = training.objective == "cbow"
-        places = np.delete(np.arange(-training.window, training.window + 1), training.window)
-        self.offsets = np.array([0]) if self._is_cbow else places if windows.order == "predicted" else places[:0]
+        places = place_offsets(training.window) if windows.order == "predicted" else []
+        self.offsets = np.array([0] if self._is_cbow else places, np.int64)
 
     def __call__(self, chunk: Chunk) -> Batch:
         examples, tokens = draw_windows(self._tokens, chunk.slices, self._sampling, self._window, chunk.epoch_seed)
