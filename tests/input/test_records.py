@@ -23,7 +23,7 @@ CSV = 'id,text,rok\n1,"Ano, řekl ""kůň""\n\ndruhý řádek",2020\n2,,2020\n3,
         ("a.jsonl", JSONL),
         ("a.JSON", JSONL),
         ("wiki_00", JSONL),
-        ("a.ndjson.gz", gzip.compress(JSONL.encode())),
+        ("a.ndjson.gz", gzip.compress(JSONL.encode(), mtime=0)),  # a time would change the test's name
         ("a.jsonl", "\ufeff" + JSONL.replace("}\n", "}\r\n\r\n\ufeff")),
         ("a.jsonl", unicodedata.normalize("NFD", JSONL).replace('"text"', '"Text"')),
         ("a.csv", CSV),
