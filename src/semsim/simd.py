@@ -4,18 +4,17 @@ numba's own loops cannot be made to keep a tile of a matrix product in registers
 """
 
 import inspect
-import math
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
 import attrs
-import numpy as np
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils, codegen, config
 from numba.extending import intrinsic
-from numpy.typing import NDArray
+
+from semsim.alignment import LINE_FLOATS
 
 FLOAT, INT32, INT64 = ir.FloatType(), ir.IntType(32), ir.IntType(64)
 POINTER = ir.IntType(8).as_pointer()
@@ -28,15 +27,6 @@ def _native_lanes() -> int:
 
 LANES = _native_lanes()
 """Floats in a register. Any width gives right results anywhere, since LLVM splits what does not fit."""
-LINE_FLOATS = 16
-
-
-def aligned_zeros(*shape: int) -> NDArray[np.float32]:
-    """An array that starts on a cache line."""
-    size = math.prod(shape)
-    floats = np.zeros(size + LINE_FLOATS, np.float32)
-    skipped = -(floats.ctypes.data // floats.itemsize) % LINE_FLOATS
-    return floats[skipped : skipped + size].reshape(shape)
 
 
 @attrs.frozen
@@ -155,14 +145,17 @@ class Register:
     def __init__(self, first: Value) -> None:
         self._code = first.code
         self._slot = cgutils.alloca_once(first.code.builder, first.ir.type)
-        first.code.builder.store(first.ir, self._slot)
+        self.set(first)
 
     @property
     def value(self) -> Value:
         return Value(self._code, self._code.builder.load(self._slot))
 
     def add(self, amount: Value) -> None:
-        self._code.builder.store((self.value + amount).ir, self._slot)
+        self.set(self.value + amount)
+
+    def set(self, value: Value) -> None:
+        self._code.builder.store(value.ir, self._slot)
 
 
 @attrs.frozen
@@ -187,6 +180,20 @@ class Code:
         first = INT64(0) if start is None else start.ir
         with cgutils.for_range_slice(self.builder, first, stop.ir, INT64(step)) as (index, _):
             yield Value(self, index)
+            last_block = self.builder.block
+        last_block.terminator.set_metadata("llvm.loop", _never_unrolled(self.builder.module))
+
+    @contextmanager
+    def rows(self, addresses: Memory, count: Value) -> Iterator[tuple[Value, Memory]]:
+        """A loop over rows that it writes to. `addresses` must hold one more than `count`.
+
+        Each address is read a turn early, so that it does not wait behind the write to the row before.
+        """
+        coming = Register(addresses.scalar())
+        with self.loop(count) as at:
+            address = coming.value
+            coming.set((addresses + (at + 1)).scalar())
+            yield at, Memory(self, self.builder.inttoptr(address.ir, FLOAT.as_pointer()))
 
     def tiles(self, width: Value, registers: int) -> Iterator[list[Part]]:
         """Cover a row, so many registers at a time. The caller's loop body is emitted again for the smaller rests.
@@ -194,7 +201,7 @@ class Code:
         One masked rest would be less code, but a masked store takes AMD's processors as long as twenty others.
         """
         done = width.constant(0)
-        for count, lanes in dict.fromkeys([(registers, LANES), (1, LANES), (1, 4), (1, 1)]):
+        for count, lanes in dict.fromkeys([(registers, LANES), (min(registers, 4), LANES), (1, LANES), (1, 4), (1, 1)]):
             stop = width - width % (count * lanes)
             with self.loop(stop, count * lanes, done) as offset:
                 yield [Part(offset + at * lanes, lanes) for at in range(count)]
@@ -213,6 +220,13 @@ class Code:
         while (count := joined.ir.type.count) > lanes:
             joined = joined.pick(range(0, count, 2)) + joined.pick(range(1, count, 2))
         return joined
+
+
+def _never_unrolled(module: Any) -> Any:
+    """The loops are short and already wide, so unrolling only slows compiling. LLVM wants the node to name itself."""
+    node = ir.MDValue(module, [], name=str(len(module.metadata)))
+    node.operands = node, module.add_metadata(["llvm.loop.unroll.disable"])
+    return node
 
 
 def simd(emit: Callable[..., None]) -> Callable[..., None]:

@@ -7,8 +7,9 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
+from semsim.alignment import aligned_zeros
 from semsim.compiling import kernel
-from semsim.simd import INT64, Code, Memory, Register, Value, aligned_zeros, simd
+from semsim.simd import INT64, Code, Memory, Register, Value, simd
 
 Matrix = NDArray[np.float32]
 

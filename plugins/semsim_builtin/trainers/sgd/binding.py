@@ -17,7 +17,7 @@ from semsim_builtin.trainers.sgd.contexts import contexts_for
 from semsim_builtin.trainers.sgd.descent import Outputs, descend
 from semsim_builtin.trainers.sgd.hot_rows import borrowed
 from semsim_builtin.trainers.sgd.inputs import Inputs
-from semsim_builtin.trainers.sgd.ragged import Ragged, interleave, take_rows
+from semsim_builtin.trainers.sgd.ragged import Ragged, interleave, row_taker
 from semsim_builtin.trainers.sgd.rows import stride_of
 from semsim_builtin.trainers.sgd.targets import PlaceTargets, WindowTargets
 
@@ -61,6 +61,7 @@ class BoundStep:
         )
         self._tables = dict(weights)  # the addresses below are valid only while these live
         self._inputs = _inputs(step, weights, full_steps)
+        self._rows_of = row_taker(self._inputs.rows, len(step.inputs))
         self._window = training.window
         self._is_joined = isinstance(source, Windows) and source.order == "joined"
         self._place_weights = weights[step.place_weights.name] if step.place_weights else None
@@ -78,7 +79,7 @@ class BoundStep:
         examples = batch.examples
         if not len(examples.centres):
             return Tally(tokens=batch.tokens)
-        inputs = self._inputs._replace(rows=take_rows(self._inputs.rows, examples.words, len(self._inputs.columns)))
+        inputs = self._inputs._replace(rows=self._rows_of(examples.words))
         targets = self.targets(batch, chunk.seed)
         with ExitStack() as stack:
             contexts = None

@@ -9,9 +9,9 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from semsim.alignment import aligned_zeros
 from semsim.compiling import helper
-from semsim.simd import aligned_zeros
-from semsim_builtin.trainers.sgd.inputs import Inputs, compose, hand_back
+from semsim_builtin.trainers.sgd.inputs import Inputs, compose, fetch_inputs, hand_back
 from semsim_builtin.trainers.sgd.products import BLOCK
 from semsim_builtin.trainers.sgd.rows import clear, gather, gather_weighted, scatter, scatter_weighted
 from semsim_builtin.trainers.sgd.windows import Examples
@@ -30,7 +30,7 @@ class Contexts(NamedTuple):
     """Position p is at `p % size`."""
     rings_before: Array
     held: Array
-    """The first position in the ring, and the one after the last."""
+    """The first position in the ring, the one after the last, and the one after the last that has been fetched."""
     rows: Array
     """The addresses of the current example's context words."""
     places: Array
@@ -48,7 +48,7 @@ def contexts_for(examples: Examples, inputs: Inputs, window: int, is_joined: boo
     size = int((examples.stops - examples.firsts).max())
     rings, rings_before = aligned_zeros(2, BLOCK, size, inputs.stride)
     rows, places = np.empty((2, BLOCK, size), np.int64)
-    held, counts = np.zeros((BLOCK, 2), np.int64), np.zeros(BLOCK, np.int64)
+    held, counts = np.zeros((BLOCK, 3), np.int64), np.zeros(BLOCK, np.int64)
     address = 0 if weights is None else weights.ctypes.data
     return Contexts(
         rings,
@@ -75,6 +75,7 @@ def mix(contexts: Contexts, examples: Examples, inputs: Inputs, example: int, ve
     """Fill the example's hidden vector."""
     stream = example % BLOCK
     slide(contexts, inputs, stream, examples.firsts[example], examples.stops[example])
+    _fetch_ahead(contexts, examples, inputs, example)
     count = contexts.counts[stream] = _list_context(contexts, examples, inputs, example)
     rows, places, dim = contexts.rows[stream], contexts.places[stream], inputs.dim
     clear(vector, len(vector))
@@ -110,6 +111,17 @@ def slide(contexts: Contexts, inputs: Inputs, stream: int, first: int, stop: int
     for position in range(max(first, held[1]), stop):
         compose(inputs, position, ring[position % len(ring)], before[position % len(ring)])
     held[0], held[1] = first, stop
+
+
+@helper
+def _fetch_ahead(contexts: Contexts, examples: Examples, inputs: Inputs, example: int) -> None:
+    """Start to fetch the word that will leave the ring next, and those that will enter, in this line or the next."""
+    held = contexts.held[example % BLOCK]
+    fetch_inputs(inputs, held[0], 0, 1)
+    stop = min(examples.centres[example] + contexts.window + 3, len(examples.words))
+    for position in range(max(held[1], held[2]), stop):
+        fetch_inputs(inputs, position, 0, 1)
+    held[2] = stop
 
 
 @helper

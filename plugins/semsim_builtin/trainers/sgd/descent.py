@@ -5,8 +5,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from semsim.alignment import aligned_zeros
 from semsim.compiling import helper, kernel
-from semsim.simd import aligned_zeros
 from semsim_builtin.trainers.sgd.contexts import Contexts, mix, slide, unmix
 from semsim_builtin.trainers.sgd.inputs import Inputs, compose, fetch_inputs, hand_back
 from semsim_builtin.trainers.sgd.labels import Labels, Targets, list_labels, sum_slots
@@ -135,13 +135,8 @@ def _train_block(work: _Work, contexts: Contexts | None, first: int, start: int,
         low, high = start + 2 * first_pair, min(start + 2 * last_pair, end)
         for pair in range(first_pair, last_pair):
             coming = first + BLOCK + pair % BLOCK
-            if coming < len(examples.centres):
-                turn, turns = pair // BLOCK, max(pairs // BLOCK, 1)
-                if contexts is None:
-                    fetch_inputs(work.inputs, examples.centres[coming], turn, turns)
-                else:  # the words that will enter and leave the ring
-                    fetch_inputs(work.inputs, examples.stops[coming] - 1, turn, turns)
-                    fetch_inputs(work.inputs, max(examples.firsts[coming] - 1, 0), turn, turns)
+            if contexts is None and coming < len(examples.centres):
+                fetch_inputs(work.inputs, examples.centres[coming], pair // BLOCK, max(pairs // BLOCK, 1))
             score_pair(
                 hidden, stride, dim, work.addresses[start + 2 * pair :], errors[2 * (pair - first_pair) * SLOTS :]
             )

@@ -65,15 +65,14 @@ def exchange(code: Code, hidden: Memory, stride: Value, dim: Value, rows: Memory
     for part in code.parts(dim):
         before = [vector[part] for vector in vectors]
         after = [Register(state) for state in before]
-        with code.loop(count) as at:
-            row = rows.row(at)
+        with code.rows(rows, count) as (at, row):
+            (rows.row(at + count) + part.offset).prefetch()
             old = new = row[part]
             for i in range(BLOCK):
                 error = (errors + (at * SLOTS + i)).scalar().splat(LANES)
                 after[i].add(error * old)
                 new = new + error * before[i]
             row[part] = new
-            (rows.row(at + count) + part.offset).prefetch()
         for vector, state in zip(vectors, after, strict=True):
             vector[part] = state.value
 

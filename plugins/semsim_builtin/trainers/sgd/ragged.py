@@ -1,6 +1,6 @@
 """Arrays whose rows differ in length."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -42,6 +42,13 @@ def take_rows(ragged: Ragged, chosen: Array, run: int) -> Ragged:
         shift += jumps[at]
         values[at] = ragged.values[at + shift]
     return Ragged(starts, values)
+
+
+def row_taker(ragged: Ragged, run: int) -> Callable[[Array], Ragged]:
+    """`take_rows` of this array, by a short cut if each choice has one value, as whole words do."""
+    if run == 1 and (np.diff(ragged.starts) == 1).all():
+        return lambda chosen: Ragged(np.arange(len(chosen) + 1), ragged.values.take(chosen))
+    return lambda chosen: take_rows(ragged, chosen, run)
 
 
 def interleave(arrays: Sequence[Ragged]) -> Ragged:

@@ -13,13 +13,7 @@ Array = NDArray[Any]
 
 FARTHEST_SEARCH = 1000
 """Beyond its slice, a window ends at this many dropped tokens in a row. It keeps the time linear."""
-
-
-class Sampling(NamedTuple):
-    """For each of the corpus's word ids, its place in the vocabulary or -1, and its chance to be kept."""
-
-    places: Array
-    keep: Array
+SAMPLING_ENTRY = np.dtype([("place", np.int32), ("keep", np.float32)])
 
 
 class Examples(NamedTuple):
@@ -39,24 +33,29 @@ def keep_chances(counts: Array, sample: float) -> Array:
     return np.minimum(np.sqrt(ratio) + ratio, 1) if sample else np.ones(len(counts))
 
 
-def sampling_of(vocabulary: Vocabulary, keep: Array) -> Sampling:
+def sampling_of(vocabulary: Vocabulary, keep: Array) -> Array:
+    """For each of the corpus's word ids, its place in the vocabulary or -1, and its chance to be kept."""
     places = vocabulary.index_of_id
-    return Sampling(places, np.where(places < 0, 0, keep[places]).astype(np.float32))
+    sampling = np.empty(len(places), SAMPLING_ENTRY)
+    sampling["place"], sampling["keep"] = places, np.where(places < 0, 0, keep[places])
+    return sampling
 
 
 @kernel
-def draw_windows(tokens: Array, slices: Array, sampling: Sampling, window: int, seed: int) -> tuple[Examples, int]:
+def draw_windows(tokens: Array, slices: Array, sampling: Array, window: int, seed: int) -> tuple[Examples, int]:
     """Examples with whole windows, and how many of the vocabulary's tokens the slices hold.
 
     A token's fate follows from its position and `seed`, so neighbouring slices see the same text.
     """
-    length = 0
+    length = passed = 0
     for number in range(len(slices)):
         length += slices[number, 1] - slices[number, 0]
+        for token in tokens[slices[number, 0] : slices[number, 1]]:  # with no writes between, many reads overlap
+            passed += (token >= 0) & (sampling[max(token, 0)]["place"] >= 0)
     words = np.empty(length + 2 * window * len(slices) + 1, np.int32)
     radii = np.empty(len(words), np.int32)
     centres, firsts, stops = np.empty(length + 1, np.int32), np.empty(length, np.int32), np.empty(length, np.int32)
-    size = count = passed = 0
+    size = count = 0
     for number in range(len(slices)):
         start, stop = slices[number, 0], slices[number, 1]
         line_start, line_examples = size, count
@@ -70,10 +69,9 @@ def draw_windows(tokens: Array, slices: Array, sampling: Sampling, window: int, 
                 line_start, line_examples = size, count
                 continue
             is_inside = (start <= at) & (at < stop)
-            passed += is_inside & (sampling.places[tokens[at]] >= 0)
             # Every token is written, and only a kept one stays: a branch would be mispredicted, and stall the reads.
             is_kept = _is_kept(tokens, at, sampling, seed)
-            words[size] = sampling.places[tokens[at]]
+            words[size] = sampling[tokens[at]]["place"]
             radii[size] = 1 + below(random_bits(seed, at), window)
             centres[count] = size
             count += is_kept & is_inside
@@ -106,7 +104,7 @@ def dealt(examples: Examples, streams: int) -> Examples:
 
 
 @helper
-def _reach(tokens: Array, at: int, direction: int, window: int, sampling: Sampling, seed: int) -> int:
+def _reach(tokens: Array, at: int, direction: int, window: int, sampling: Array, seed: int) -> int:
     """The first position, going from `at`, that lies beyond `window` kept tokens or beyond the line."""
     dropped = 0
     while window and 0 <= at < len(tokens) and tokens[at] >= 0 and dropped < FARTHEST_SEARCH:
@@ -118,5 +116,5 @@ def _reach(tokens: Array, at: int, direction: int, window: int, sampling: Sampli
 
 
 @helper
-def _is_kept(tokens: Array, at: int, sampling: Sampling, seed: int) -> bool:
-    return fraction(random_bits(seed, at)) < sampling.keep[tokens[at]]
+def _is_kept(tokens: Array, at: int, sampling: Array, seed: int) -> bool:
+    return fraction(random_bits(seed, at)) < sampling[tokens[at]]["keep"]
