@@ -75,7 +75,7 @@ def kernel(folder, corpus, chunks=40, size=3000):
     vocabulary = count_vocabulary(encoded, 5)
     plan, schedule = job.plan(vocabulary.words, context.registry), Schedule(len(encoded.tokens), 1, job.training)
     step = job.training.trainer.prepare(
-        plan.steps[0], TrainingState.initial(plan, 1).weights, encoded, vocabulary, job.training
+        plan.steps[0], TrainingState.initial(plan, job.training).weights, encoded, vocabulary, job.training
     )
     matrix, rates = np.ones((size, size), np.float32), []
     with ThreadPoolExecutor(THREADS) as pool, threadpool_limits(THREADS):
@@ -101,7 +101,7 @@ def models(folder, corpus):
     def steps_of(job):
         fit_learners(job.model.inputs, encoded, context)
         plan = job.plan(vocabulary.words, context.registry)
-        weights = TrainingState.initial(plan, 1).weights
+        weights = TrainingState.initial(plan, job.training).weights
         return [job.training.trainer.prepare(step, weights, encoded, vocabulary, job.training) for step in plan.steps]
 
     def seconds(steps):

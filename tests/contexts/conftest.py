@@ -39,7 +39,7 @@ class Arranged:
             yield spell(step.inputs[0].table.pieces, bag), spell(step.outputs[0].pieces, [output])
 
     def random_weights(self):
-        weights = TrainingState.initial(self.plan, 0).weights
+        weights = TrainingState.initial(self.plan, self.training).weights
         for number, table in enumerate(weights.values()):
             table[:] = np.random.default_rng(number).normal(0, 0.3, table.shape)
         return weights

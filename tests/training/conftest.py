@@ -18,7 +18,7 @@ class Bench:
         self.corpus = job.prepare_corpus(Context())
         self.vocabulary = count_vocabulary(self.corpus, job.training.min_count)
         self.plan = job.plan(self.vocabulary.words, installed())
-        self.weights = TrainingState.initial(self.plan, 0).weights
+        self.weights = TrainingState.initial(self.plan, job.training).weights
         for number, table in enumerate(self.weights.values()):
             table[:] = np.random.default_rng(number).normal(0, spread / table.shape[1] ** 0.25, table.shape)
         self.schedule = Schedule(len(self.corpus.tokens), 1, job.training)

@@ -1,5 +1,6 @@
 """Everything that training has done so far, and its file."""
 
+import math
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any, Self
@@ -8,9 +9,10 @@ import attrs
 import numpy as np
 from numpy.typing import NDArray
 
+from semsim.alignment import aligned_zeros
 from semsim.embeddings.plan import Plan, width_of
 from semsim.embeddings.schedule import Tally
-from semsim.embeddings.settings import available_cores
+from semsim.embeddings.settings import Training, available_cores
 from semsim.errors import SemsimError
 from semsim.storage import State, StoredFormat
 
@@ -28,16 +30,16 @@ class TrainingState:
     curve: list[dict[str, Any]] = attrs.field(factory=list)
 
     @classmethod
-    def initial(cls, plan: Plan, seed: int) -> Self:
-        """As in word2vec: inputs uniform within 0.5 / dim of zero, and outputs at zero."""
-        dim = width_of(plan.steps[0].inputs)
+    def initial(cls, plan: Plan, training: Training) -> Self:
+        """Inputs start uniform around zero, and outputs at zero."""
+        narrowing = _narrowing(plan, training)
         weights = {}
         for number, table in enumerate(plan.tables):
-            weights[table.name] = values = np.zeros(table.shape, np.float32)
+            weights[table.name] = values = aligned_zeros(*table.shape)
             if table.start is not None:
                 values[:] = table.start
             elif not table.is_output:
-                _fill_uniformly(values.reshape(-1), [seed, number], dim)
+                _fill_uniformly(values.reshape(-1), [training.seed, number], narrowing)
         return cls(weights)
 
     def record(self, epoch: int, tally: Tally) -> None:
@@ -63,14 +65,24 @@ class TrainingState:
         return cls(**stored)
 
 
-def _fill_uniformly(values: NDArray[np.float32], seed: list[int], dim: int) -> None:
+def _narrowing(plan: Plan, training: Training) -> float:
+    """Inputs start within 0.5 / this of zero. In word2vec.c it is `dim`, but CBOW's mean of such rows is slow to grow.
+
+    With several tables or pieces, a wider start does harm: the noise of a rare row drowns the trained ones beside it.
+    """
+    dim = width_of(plan.steps[0].inputs)
+    has_own_rows = all(len(step.inputs) == 1 and step.inputs[0].pieces.are_words for step in plan.steps)
+    return math.sqrt(dim) if training.objective == "cbow" and has_own_rows else dim
+
+
+def _fill_uniformly(values: NDArray[np.float32], seed: list[int], narrowing: float) -> None:
     """Each block takes its own stretch of one random stream, so the number of threads does not matter."""
 
     def fill(start: int) -> None:
         block = values[start : start + VALUES_AT_ONCE]
         np.random.Generator(np.random.PCG64(seed).advance(start // 2)).random(dtype=np.float32, out=block)
         block -= 0.5
-        block /= dim
+        block /= narrowing
 
     with ThreadPoolExecutor(available_cores()) as pool:
         list(pool.map(fill, range(0, len(values), VALUES_AT_ONCE)))

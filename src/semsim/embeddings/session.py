@@ -43,7 +43,7 @@ class TrainingSession:
         folder = self.context.folder
         if folder and (folder / CHECKPOINT_FILE).is_file():
             return TrainingState.resumed(folder, self._fingerprint())
-        state = TrainingState.initial(self.plan, self.training.seed)
+        state = TrainingState.initial(self.plan, self.training)
         if start:
             with self.context.stage("start from") as progress:
                 progress.summary = f"{start.fill(self.plan, state.weights, self.training.loss):,} rows taken over"

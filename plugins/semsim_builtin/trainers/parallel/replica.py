@@ -44,7 +44,7 @@ class Receipt:
 
 class Replica:
     def __init__(self, work: Work, phase: int) -> None:
-        self._weights = TrainingState.initial(work.plan, work.training.seed).weights
+        self._weights = TrainingState.initial(work.plan, work.training).weights
         self._agreed = {name: np.empty_like(table) for name, table in self._weights.items()}
         self._threads = Threads(work, self._weights)
         self._threads.prepare(phase)
