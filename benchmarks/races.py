@@ -117,6 +117,7 @@ class Track:
         settings = [
             f"--set={'model' if key == 'dim' else 'training'}.{key}={to}" for key, to in entrant.settings.items()
         ]
+        settings.append(f"--set=language={self.language[:2]}")
         return "-m", "semsim", "run", entrant.name, f"--corpus={text}", f"--out={model}", "--overwrite", *settings
 
     def _peer_tokens(self):

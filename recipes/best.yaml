@@ -3,6 +3,7 @@ job: combination
 parts:
   - name: topics
     recipe: wordgramprojected
+    model.architecture: {projected: {predict: pieces}}
     model.inputs: [stem, {ngram: {size: 4}}]
     training: {objective: skipgram, window: 8, negative: 5, rate: 0.025}
   - name: endings
@@ -14,13 +15,13 @@ parts:
     recipe: positional
     model.architecture: {positional: {parts: basic}}
     model.inputs: [word, {ngram: {size: 4}}]
-    model.outputs: 0.7
+    model.outputs: 0.8
     training: {objective: cbow, window: 6, rate: 0.06, trainer: {sgd: {full_steps: 6}}}
   - name: words
     recipe: word2vec
-    model.outputs: 0.7
+    model.outputs: 0.8
     training: {objective: cbow, window: 4, negative: 15, rate: 0.12}
-weights: [1.1, 1.25, 0.9, 0.9]
+weights: [1.25, 1.35, 0.9, 0.9]
 centre: true
 drop_axes: [3, 0, 0, 0]  # a wide window's main axes tell genres apart, not words
 dim: 300

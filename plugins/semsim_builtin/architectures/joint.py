@@ -54,9 +54,12 @@ class Complete(Basic):
 class Projected(Architecture):
     """Each input fills its own share of the hidden vector, and gets that share of the error."""
 
+    predict: Literal["words", "pieces"] = option("words", "what the outputs are; the pieces are the first input's")
+
     def plan(self, inputs: Sequence[Pieces], words: Pieces, dim: int) -> Plan:
         if dim < len(inputs):
             raise OptionError(f"model.dim must be at least {len(inputs)}, a column for each input")
         width, wider = divmod(dim, len(inputs))
         hidden = side_by_side([Table(pieces, width + (at < wider)) for at, pieces in enumerate(inputs)])
-        return Plan([Phase([Step(hidden, [Table(words, dim, is_output=True)])])], final=hidden)
+        output = Table(words if self.predict == "words" else inputs[0], dim, is_output=True)
+        return Plan([Phase([Step(hidden, [output])])], final=hidden)
