@@ -1,6 +1,7 @@
 """Races semsim against gensim and fastText: whole processes, on the same tokens, settings and threads.
 
-The peers get the tokens ready-made, with the lines shuffled. semsim starts from the raw files, with an empty cache.
+The peers get the tokens ready-made, with the lines shuffled. semsim starts with an empty cache, and from the raw
+files, except where only some of their lines are used.
 """
 
 import json
@@ -11,6 +12,8 @@ from typing import NamedTuple
 
 from halves import write_half
 from processes import measure
+
+from semsim.cache import digest, file_digest
 
 THESIS = {"objective": "skipgram", "loss": "negative", "sample": 1e-3, "min_count": 5, "threads": 2}
 THESIS |= {"dim": 300, "window": 10, "negative": 10, "epochs": 1}
@@ -34,6 +37,8 @@ random.Random(0).shuffle(lines)
 open(sys.argv[1], "wb").writelines(lines[:: int(sys.argv[2])])
 """
 SCORES = "total", "semantic", "section_mean", "spearman"
+SOURCES = "src/**/*.py", "plugins/semsim_builtin/**/*.py", "recipes/*.yaml"
+CODE = digest([file_digest(path) for pattern in SOURCES for path in sorted(Path(__file__).parents[1].glob(pattern))])
 
 
 class Corpus(NamedTuple):
@@ -91,17 +96,19 @@ class Track:
 
     def runs(self, entrant):
         logged = map(json.loads, self.log.read_text().splitlines())
-        return [run for run in logged if [run["corpus"], *run["entrant"]] == [self.language, *entrant]]
+        current = (run for run in logged if entrant.is_peer or run["code"] == CODE)
+        return [run for run in current if [run["corpus"], *run["entrant"]] == [self.language, *entrant]]
 
     def run(self, entrant):
         model = self.work / ("model.bin" if entrant.is_peer else "run")
         cost = measure(*self._command(entrant, model), folder=self.work)
-        run = {"corpus": self.language, "entrant": entrant, "ended": time.strftime("%F %T"), **cost._asdict()}
+        run = {"corpus": self.language, "entrant": entrant, "code": CODE, "ended": time.strftime("%F %T")}
+        run |= cost._asdict()
         if entrant not in RACES["encoding"]:
             tests = {"all": (self.analogies, self.pairs)}
             if entrant in RACES["best"]:
                 halves = (write_half(self.analogies, self.pairs, half, self.work) for half in (0, 1))
-                tests |= zip(("chosen_on", "held_out"), halves, strict=True)
+                tests |= zip(("first_half", "second_half"), halves, strict=True)
             run |= zip(tests, scores(model, tests.values()), strict=True)
             model.unlink() if entrant.is_peer else shutil.rmtree(model)
         with self.log.open("a") as log:

@@ -4,7 +4,7 @@
     python benchmarks/run.py DATA WORK
 
 All of it takes about three hours on 2 cores, mostly the peers'. Runs are logged in the folder WORK, and a second call
-goes on from there.
+goes on from there. After an edit to semsim, only the peers' runs are kept.
 """
 
 import argparse
@@ -25,7 +25,7 @@ def race(tracks, names, runs, peer_runs):
         for track in tracks:
             for entrant in (entrant for name in names if track.every == 1 or name == "best" for entrant in RACES[name]):
                 logged = track.runs(entrant)
-                is_long = entrant.is_peer and any(run["seconds"] > LONG_RUN_SECONDS for run in logged)
+                is_long = entrant.is_peer and logged and all(run["seconds"] > LONG_RUN_SECONDS for run in logged)
                 if len(logged) == done < (peer_runs if entrant.is_peer else runs) and not is_long:
                     track.run(entrant)
 

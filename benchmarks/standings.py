@@ -23,13 +23,13 @@ def median(runs, *keys):
 
 
 def print_races(track):
-    """Each cell has the peer's median, then semsim's."""
+    """Each cell has the peer's median, then semsim's. ± is half the range of the runs."""
     _print_head(track.language, "runs", "seconds", "ratio", "peak MB", "analogies %", "Spearman")
     for name, entrants in RACES.items():
         sides = [track.runs(entrant) for entrant in entrants]
-        if all(sides):
+        if all(sides) and name != "best":
             theirs, ours = (median(runs, "seconds") for runs in sides)
-            cells = [f"{len(sides[0])} / {len(sides[1])}", f"{theirs:.1f} / {ours:.1f}", f"{theirs / ours:.1f}×"]
+            cells = [f"{len(sides[0])} / {len(sides[1])}", " / ".join(map(_seconds, sides)), f"{theirs / ours:.1f}×"]
             cells.append(" / ".join(f"{median(runs, 'megabytes'):,.0f}" for runs in sides))
             for key in "total", "spearman":
                 cells.append(" / ".join(_score(runs, "all", key) for runs in sides if "all" in runs[0]))
@@ -37,11 +37,13 @@ def print_races(track):
 
 
 def print_best(track):
+    """`best` may take half the time of fastText at the thesis's settings, and must outscore fastText's defaults."""
     _print_head(track.language, "test sets", "seconds", *SCORES)
-    for entrant in RACES["best"]:
-        for part in ("all", "chosen_on", "held_out") if (runs := track.runs(entrant)) else ():
+    for entrant in RACES["subwords"][0], *RACES["best"]:
+        runs = track.runs(entrant)
+        for part in (part for part in ("all", "first_half", "second_half") if runs and part in runs[0]):
             scores = (_score(runs, part, key) for key in SCORES)
-            _print_row(entrant.name, part.replace("_", " "), f"{median(runs, 'seconds'):.0f}", *scores)
+            _print_row(entrant.name, part.replace("_", " "), _seconds(runs), *scores)
 
 
 def plot(track, path):
@@ -64,9 +66,18 @@ def plot(track, path):
     axes.figure.savefig(path, dpi=120)
 
 
+def _seconds(runs):
+    return _figure([run["seconds"] for run in runs], ".1f")
+
+
 def _score(runs, part, key):
-    score = median(runs, part, key)
-    return f"{score:.3f}" if key == "spearman" else f"{100 * score:.1f}"
+    scale, style = (1, ".3f") if key == "spearman" else (100, ".1f")
+    return _figure([scale * run[part][key] for run in runs], style)
+
+
+def _figure(values, style):
+    spread = f"±{(max(values) - min(values)) / 2:{style}}" if len(values) > 1 else ""
+    return f"{statistics.median(values):{style}}{spread}"
 
 
 def _print_head(*names):
