@@ -13,3 +13,9 @@ def aligned_zeros(*shape: int) -> NDArray[np.float32]:
     floats = np.zeros(size + LINE_FLOATS, np.float32)
     skipped = -(floats.ctypes.data // floats.itemsize) % LINE_FLOATS
     return floats[skipped : skipped + size].reshape(shape)
+
+
+def aligned_copy(values: NDArray[np.float32]) -> NDArray[np.float32]:
+    copy = aligned_zeros(*values.shape)
+    copy[:] = values
+    return copy

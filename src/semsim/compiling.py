@@ -15,7 +15,7 @@ F = TypeVar("F", bound=Callable[..., Any])
 
 # All of fastmath but its promise of finite values: diverging training must still show as NaN.
 OPTIONS = {"nogil": True, "error_model": "numpy", "fastmath": {"contract", "reassoc", "arcp", "nsz"}}
-_SIMD_DIGEST = file_digest(Path(__file__).with_name("simd.py"))
+_SIMD_DIGESTS = [file_digest(Path(__file__).with_name(name)) for name in ("simd.py", "alignment.py")]
 
 
 class _QuickCache(FunctionCache):  # type: ignore[misc]
@@ -30,7 +30,7 @@ class _QuickCache(FunctionCache):  # type: ignore[misc]
 def kernel(function: F) -> F:
     """Compile a function that Python calls, and keep the machine code on disk."""
     # numba names its cache after the function, and would miss an edit to a helper in another file.
-    function.__qualname__ += f"_{digest(code_digest(function), _SIMD_DIGEST)[:8]}"
+    function.__qualname__ += f"_{digest(code_digest(function), _SIMD_DIGESTS)[:8]}"
     compiled = numba.njit(**OPTIONS)(function)
     with suppress(RuntimeError):  # no folder is writable
         compiled._cache = _QuickCache(function)

@@ -4,6 +4,7 @@ numba's own loops cannot be made to keep a tile of a matrix product in registers
 """
 
 import inspect
+import math
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
@@ -185,7 +186,7 @@ class Code:
 
     @contextmanager
     def rows(self, addresses: Memory, count: Value) -> Iterator[tuple[Value, Memory]]:
-        """A loop over rows that it writes to. `addresses` must hold one more than `count`.
+        """A loop for code that writes to each row. `addresses` must hold one more than `count`.
 
         Each address is read a turn early, so that it does not wait behind the write to the row before.
         """
@@ -201,7 +202,9 @@ class Code:
         One masked rest would be less code, but a masked store takes AMD's processors as long as twenty others.
         """
         done = width.constant(0)
-        for count, lanes in dict.fromkeys([(registers, LANES), (min(registers, 4), LANES), (1, LANES), (1, 4), (1, 1)]):
+        for count, lanes in dict.fromkeys(
+            [(registers, LANES), (math.gcd(registers, 4), LANES), (1, LANES), (1, 4), (1, 1)]
+        ):
             stop = width - width % (count * lanes)
             with self.loop(stop, count * lanes, done) as offset:
                 yield [Part(offset + at * lanes, lanes) for at in range(count)]

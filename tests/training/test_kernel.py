@@ -16,6 +16,7 @@ from scipy.special import expit, log_expit
 
 from semsim.embeddings.examples import DrawnPairs, Pairs
 from semsim.embeddings.pieces import Pieces
+from semsim.simd import simd
 from semsim_builtin.trainers.sgd.answers import answers_of, huffman_paths
 from semsim_builtin.trainers.sgd.binding import MOST_LABELS
 from semsim_builtin.trainers.sgd.contexts import MOST_COPIES
@@ -234,6 +235,13 @@ def test_word_order_matches_numpy(bench, zipf_corpus, architecture, objective, d
     check_a_chunk(bench("wordgramprojected", zipf_corpus, options))
 
 
+def test_projected_can_predict_its_first_input(bench, zipf_corpus):
+    model = {"architecture": {"projected": {"predict": "pieces"}}, "inputs": ["ngram", "word"], "dim": 37}
+    bench = bench("wordgramprojected", zipf_corpus, {"model": model})
+    assert set(bench.weights) == {"input.ngram", "input.word", "output.ngram"}
+    check_a_chunk(bench)
+
+
 @attrs.frozen
 class FixedPairs(Pairs):
     output_counts = attrs.field()
@@ -380,3 +388,18 @@ def test_a_word_asks_for_its_row_in_each_output_table():
     pieces = Pieces("ngram", ["x", "y", "z"], np.array([0, 2, 3]), np.array([0, 2, 1], np.int32))
     answers = answers_of([Pieces.whole(["a", "b"]), pieces], np.array([3, 1]), hierarchical=False)
     assert [(row(answers, word) // 2).tolist() for word in (0, 1)] == [[0, 2, 4], [1, 3]]
+
+
+@simd
+def count_visits(code, row, width):
+    for tile in code.tiles(width, 6):
+        for part in tile:
+            row[part] = row[part] + 1
+
+
+def test_tiles_of_any_size_cover_each_column_once():
+    visit = numba.njit(lambda row, width: count_visits(row, width))
+    for width in range(200):
+        row = np.zeros(300, np.float32)
+        visit(row, width)
+        assert row.tolist() == [1] * width + [0] * (300 - width)

@@ -12,6 +12,7 @@ import pytest
 import semsim
 from semsim.embeddings.checkpoints import CHECKPOINT
 from semsim.embeddings.schedule import Tally
+from semsim.registry import installed
 
 
 def test_one_thread_and_a_seed_give_the_same_bytes(topic_corpus, small, tmp_path):
@@ -139,3 +140,9 @@ def test_output_vectors_are_centred_scaled_and_added(topic_corpus, small, tmp_pa
 def test_output_vectors_that_are_not_a_words_own_are_refused(recipe, loss, topic_corpus):
     with pytest.raises(semsim.SemsimError, match=r"model\.outputs needs"):
         semsim.run(recipe, topic_corpus, overrides={"model.outputs": 1, "training.loss": loss})
+
+
+def test_predicting_pieces_that_no_word_has_is_refused(topic_corpus, small, monkeypatch):
+    monkeypatch.setattr(installed().find("decomposer", "ngram"), "pieces", lambda *_: [])
+    with pytest.raises(semsim.SemsimError, match="no word has any ngram pieces"):
+        semsim.run("ngramonly", topic_corpus, overrides=small)

@@ -19,7 +19,7 @@ from semsim.embeddings.summary import training_results, training_sections
 from semsim.embeddings.vector_job import VectorJob
 from semsim.embeddings.vocabulary import Vocabulary, count_vocabulary, read_words
 from semsim.embeddings.warm_start import WarmStart, lineage
-from semsim.errors import OptionError
+from semsim.errors import OptionError, SemsimError
 from semsim.frozen import Frozen
 from semsim.job import Outcome
 from semsim.learning import fit_learners
@@ -117,6 +117,9 @@ class EmbeddingJob(VectorJob):
             inputs = [table.pieces for table in plan.tables if not (table.is_output or table.pieces.are_words)]
             sizes = [f"{len(vocabulary):,} words", *(f"{len(pieces):,} {pieces.name} pieces" for pieces in inputs)]
             progress.summary = ", ".join(sizes)
+        for table in plan.tables:
+            if table.is_output and not len(table.pieces):
+                raise SemsimError(f"there is nothing to predict: no word has any {table.pieces.name} pieces")
         training.trainer.check(plan, training)
         Needs.of(plan).check(context.folder)
         origin = partial(lineage, plan, vocabulary, parts, training.loss, context.registry)

@@ -61,7 +61,7 @@ class BoundStep:
         )
         self._tables = dict(weights)  # the addresses below are valid only while these live
         self._inputs = _inputs(step, weights, full_steps)
-        self._rows_of = row_taker(self._inputs.rows, len(step.inputs))
+        self._take_rows = row_taker(self._inputs.rows, len(step.inputs))
         self._window = training.window
         self._is_joined = isinstance(source, Windows) and source.order == "joined"
         self._place_weights = weights[step.place_weights.name] if step.place_weights else None
@@ -79,7 +79,7 @@ class BoundStep:
         examples = batch.examples
         if not len(examples.centres):
             return Tally(tokens=batch.tokens)
-        inputs = self._inputs._replace(rows=self._rows_of(examples.words))
+        inputs = self._inputs._replace(rows=self._take_rows(examples.words))
         targets = self.targets(batch, chunk.seed)
         with ExitStack() as stack:
             contexts = None

@@ -21,6 +21,8 @@ Array = NDArray[Any]
 MOST_COPIES = 3
 """A frequent word is in the rings many times over, and every copy makes the same correction. They share this many."""
 COUNTERS = 4096
+FETCHED_AHEAD = 2
+"""Words beyond the window."""
 
 
 class Contexts(NamedTuple):
@@ -30,7 +32,9 @@ class Contexts(NamedTuple):
     """Position p is at `p % size`."""
     rings_before: Array
     held: Array
-    """The first position in the ring, the one after the last, and the one after the last that has been fetched."""
+    """The first position in the ring, and the one after the last."""
+    fetched: Array
+    """The position up to which the words' rows have been asked for."""
     rows: Array
     """The addresses of the current example's context words."""
     places: Array
@@ -48,12 +52,13 @@ def contexts_for(examples: Examples, inputs: Inputs, window: int, is_joined: boo
     size = int((examples.stops - examples.firsts).max())
     rings, rings_before = aligned_zeros(2, BLOCK, size, inputs.stride)
     rows, places = np.empty((2, BLOCK, size), np.int64)
-    held, counts = np.zeros((BLOCK, 3), np.int64), np.zeros(BLOCK, np.int64)
+    held, (fetched, counts) = np.zeros((BLOCK, 2), np.int64), np.zeros((2, BLOCK), np.int64)
     address = 0 if weights is None else weights.ctypes.data
     return Contexts(
         rings,
         rings_before,
         held,
+        fetched,
         rows,
         places,
         counts,
@@ -116,12 +121,13 @@ def slide(contexts: Contexts, inputs: Inputs, stream: int, first: int, stop: int
 @helper
 def _fetch_ahead(contexts: Contexts, examples: Examples, inputs: Inputs, example: int) -> None:
     """Start to fetch the word that will leave the ring next, and those that will enter, in this line or the next."""
-    held = contexts.held[example % BLOCK]
-    fetch_inputs(inputs, held[0], 0, 1)
-    stop = min(examples.centres[example] + contexts.window + 3, len(examples.words))
-    for position in range(max(held[1], held[2]), stop):
-        fetch_inputs(inputs, position, 0, 1)
-    held[2] = stop
+    stream = example % BLOCK
+    leaving, entering = contexts.held[stream, 0], contexts.held[stream, 1]
+    fetch_inputs(inputs, leaving, turn=0, turns=1)
+    stop = min(examples.centres[example] + contexts.window + FETCHED_AHEAD + 1, len(examples.words))
+    for position in range(max(entering, contexts.fetched[stream]), stop):
+        fetch_inputs(inputs, position, turn=0, turns=1)
+    contexts.fetched[stream] = stop
 
 
 @helper

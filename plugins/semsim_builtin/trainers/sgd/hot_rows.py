@@ -6,7 +6,7 @@ from contextlib import contextmanager
 import numpy as np
 from numpy.typing import NDArray
 
-from semsim.alignment import aligned_zeros
+from semsim.alignment import aligned_copy
 from semsim.compiling import kernel
 
 Matrix = NDArray[np.float32]
@@ -16,8 +16,7 @@ Matrix = NDArray[np.float32]
 def borrowed(rows: Matrix, share: float | None = None) -> Iterator[Matrix]:
     """A copy to train, whose change is then merged into `rows`; or only a `share` of it, if that is given."""
     before = rows.copy()
-    own = aligned_zeros(*rows.shape)
-    own[:] = before
+    own = aligned_copy(before)
     yield own
     if share is None:
         merge(rows, before, own)

@@ -6,8 +6,8 @@ A vector comes with a copy, `before`, so that what training then does to it can 
 from semsim.alignment import LINE_FLOATS
 from semsim.simd import LANES, Code, Memory, Register, Value, simd
 
-TILE = 12
-"""Registers' worth of a row that one pass over the rows covers. AVX2 has 16."""
+TILE, WEIGHTED_TILE = 12, 4
+"""Registers' worth of a row that one pass over the rows covers. AVX2 has 16, and weights take their share."""
 
 
 def stride_of(width: int) -> int:
@@ -60,7 +60,7 @@ def scatter_weighted(
     code: Code, vector: Memory, before: Memory, width: Value, rows: Memory, weights: Memory, count: Value, scale: Value
 ) -> None:
     """With g = vector - before: rows += g ⊙ weights, and weights += scale × g ⊙ rows, both from the values before."""
-    for tile in code.tiles(width, TILE // 3):
+    for tile in code.tiles(width, WEIGHTED_TILE):
         changes = [vector[part] - before[part] for part in tile]
         scaled = [change * scale.splat(LANES) for change in changes]
         with code.loop(count) as at:

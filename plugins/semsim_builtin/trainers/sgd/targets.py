@@ -33,7 +33,7 @@ class WindowTargets:
         self, outputs: Sequence[Pieces], batches: WindowBatches | PairBatches, training: Training, weight: float
     ) -> None:
         hierarchical = training.loss == "hierarchical"
-        self._answers_of = row_taker(answers_of(outputs, batches.counts, hierarchical=hierarchical), 1)
+        self._take_answers = row_taker(answers_of(outputs, batches.counts, hierarchical=hierarchical), 1)
         self._noise = noise_of(outputs, batches.counts, batches.keep, free_share=0)
         self._wanted = 0 if hierarchical else training.negative * len(outputs)
         self._window = training.window
@@ -42,7 +42,7 @@ class WindowTargets:
         self._thinning = float((np.delete(shares, BLOCK // 2) ** 2).sum() / PATH_CHANCE**2) if hierarchical else 0.0
 
     def __call__(self, batch: Batch, seed: int) -> Targets:
-        examples, answers = batch.examples, self._answers_of(batch.outputs)
+        examples, answers = batch.examples, self._take_answers(batch.outputs)
         blocks = np.arange(0, len(examples.centres), BLOCK)
         negatives = self._negatives(np.maximum.reduceat(examples.stops - examples.firsts - 1, blocks), seed)
         rows = answers.starts[np.maximum.reduceat(examples.stops, blocks)] - answers.starts[examples.firsts[blocks]]
@@ -73,7 +73,7 @@ class PlaceTargets:
     def __init__(self, outputs: Sequence[Pieces], batches: WindowBatches | PairBatches, training: Training) -> None:
         hierarchical = training.loss == "hierarchical"
         answers = answers_of(outputs, batches.counts, hierarchical=hierarchical)
-        self._answers_of = row_taker(answers, 1)
+        self._take_answers = row_taker(answers, 1)
         self._offsets = batches.offsets
         sizes, wanted = np.diff(answers.starts), training.negative * len(outputs)
         # Words from distant windows are a fair sample of the text, and their rows are multiplied anyway.
@@ -93,7 +93,7 @@ class PlaceTargets:
             rows, self._noise.weights, starts, np.full(lists, self._draws), np.full(lists, self._scale)
         )
         return Targets(
-            self._answers_of(batch.outputs),
+            self._take_answers(batch.outputs),
             negatives,
             self._offsets,
             self._has_free,
