@@ -63,7 +63,7 @@ def test_one_shared_key_may_replace_part_of_every_model(cli):
     changes = ["--set", "grid.variants=[wordgramprojected, wordgrambasic]", "--set", "model.inputs=[word, stem]"]
     recipe = yaml.safe_load(cli("check", "compare-main", *changes).stdout)
     assert list(recipe["model"]["inputs"][1]) == ["stem"]
-    assert recipe["grid"]["variants"][0]["model.architecture"] == "projected"
+    assert recipe["grid"]["variants"][0]["model.architecture"] == {"projected": {"predict": "words"}}
 
 
 def test_equal_parts_train_once_and_no_model_is_kept(quick, stages, tmp_path):
