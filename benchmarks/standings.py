@@ -29,7 +29,7 @@ def print_races(track):
         sides = [track.runs(entrant) for entrant in entrants]
         if all(sides) and name != "best":
             theirs, ours = (median(runs, "seconds") for runs in sides)
-            cells = [f"{len(sides[0])} / {len(sides[1])}", " / ".join(map(_seconds, sides)), f"{theirs / ours:.1f}×"]
+            cells = [f"{len(sides[0])} / {len(sides[1])}", " / ".join(map(_seconds, sides)), f"{theirs / ours:#.3g}×"]
             cells.append(" / ".join(f"{median(runs, 'megabytes'):,.0f}" for runs in sides))
             for key in "total", "spearman":
                 cells.append(" / ".join(_score(runs, "all", key) for runs in sides if "all" in runs[0]))

@@ -104,6 +104,11 @@ def models(folder, corpus):
         weights = TrainingState.initial(plan, job.training).weights
         return [job.training.trainer.prepare(step, weights, encoded, vocabulary, job.training) for step in plan.steps]
 
+    def is_a_thesis_model(job):
+        if not isinstance(job, EmbeddingJob) or job.stages or context.registry.name_of(job.contexts) != "window":
+            return False
+        return all(step.examples.order == "ignored" for step in job.plan([], context.registry).steps)
+
     def seconds(steps):
         chunks = [schedule[number] for number in random.choices(range(len(schedule)), k=6 * THREADS)]
         started = time.perf_counter()
@@ -113,13 +118,13 @@ def models(folder, corpus):
         return (time.perf_counter() - started) / len(steps)
 
     context = Context()
-    jobs = {name: build_job(name, str(corpus), {}, context.registry) for name in bundled_recipes()}
-    encoded = jobs["word2vec"].prepare_corpus(context)
+    jobs = {name: build_job(name, None, {}, context.registry) for name in bundled_recipes()}
+    encoded = build_job("word2vec", str(corpus), {}, context.registry).prepare_corpus(context)
     vocabulary = count_vocabulary(encoded, 5)
     schedule = Schedule(len(encoded.tokens), 1, jobs["word2vec"].training)
     baseline = steps_of(jobs["word2vec"])
     for name, job in jobs.items():
-        if isinstance(job, EmbeddingJob) and not job.stages and name != "thesis":
+        if name != "thesis" and is_a_thesis_model(job):
             steps = steps_of(job)
             print(
                 f"{name:<20} {statistics.median(seconds(steps) / seconds(baseline) for _ in range(5)):.2f}", flush=True
