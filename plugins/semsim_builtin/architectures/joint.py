@@ -22,9 +22,7 @@ class Single(Architecture):
     predict: Literal["words", "pieces"] = option("words", "what the outputs are")
 
     def plan(self, inputs: Sequence[Pieces], words: Pieces, dim: int) -> Plan:
-        hidden = [Placed(Table(inputs[0], dim))]
-        output = Table(words if self.predict == "words" else inputs[0], dim, is_output=True)
-        return Plan([Phase([Step(hidden, [output])])], final=hidden)
+        return Projected(predict=self.predict).plan(inputs, words, dim)
 
 
 @attrs.frozen

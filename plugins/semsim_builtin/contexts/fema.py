@@ -13,7 +13,7 @@ import numpy as np
 from semsim.context import Context
 from semsim.corpus.preparing import TokenizedInput
 from semsim.embeddings.contexts import Contexts, Material
-from semsim.embeddings.examples import DrawnPairs, Pairs
+from semsim.embeddings.examples import DrawnPairs, Pairs, place_offsets
 from semsim.embeddings.pieces import Pieces
 from semsim.embeddings.plan import Phase, Placed, Plan, Step, Table, side_by_side
 from semsim.embeddings.schedule import Chunk
@@ -91,7 +91,7 @@ def _templates(plan: Plan, window: int) -> list[Template]:
         if (np.diff(pieces.starts) != 1).any():
             raise OptionError(f"each of fema's model.inputs must give a word one piece, and {pieces.name} does not")
     words = plan.steps[0].outputs[0].pieces
-    offsets = [offset for offset in range(-window, window + 1) if offset]
+    offsets = place_offsets(window)
     return own + [Template(attrs.evolve(words, name=f"word{offset:+}"), offset) for offset in offsets]
 
 

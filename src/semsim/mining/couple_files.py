@@ -17,6 +17,7 @@ from semsim.mining.couples import Couple
 from semsim.mining.entity_types import pdt_type
 from semsim.mining.material import SURROUNDING_TOKENS
 from semsim.mining.tagged import SENTENCE_END, Numbering, TaggedText, Token
+from semsim.ranges import joined_ranges
 from semsim.textfiles import TextFile
 from semsim.xml_files import children, escape, required, write_xml
 
@@ -53,7 +54,7 @@ class _Speller:
         starts = np.column_stack([zero, first, zero, end, zero, start, opens, closes, zero]).ravel()
         sizes = np.column_stack([one, start, one, last, one, opens, closes, end, one]).ravel() - starts
         offsets = np.cumsum(sizes) - sizes
-        ids = self.text.ids[np.repeat(starts - offsets, sizes) + np.arange(sizes.sum())]
+        ids = self.text.ids[joined_ranges(starts, sizes)]
         cells = ids * np.int64(len(PIECES)) + np.repeat(np.tile(np.arange(len(PIECES)), len(couples)), sizes)
         new = np.unique(cells[~self.is_filled[cells]])
         self.table[new], self.is_filled[new] = list(map(self._spelling, new.tolist())), True

@@ -10,6 +10,7 @@ from semsim.embeddings.examples import Pairs, Windows, place_offsets
 from semsim.embeddings.schedule import Chunk
 from semsim.embeddings.settings import Training
 from semsim.embeddings.vocabulary import Vocabulary
+from semsim.ranges import joined_ranges
 from semsim_builtin.trainers.sgd.products import BLOCK
 from semsim_builtin.trainers.sgd.windows import Examples, dealt, draw_windows, keep_chances, sampling_of
 
@@ -56,8 +57,8 @@ class PairBatches:
             inputs, spans = drawn.inputs[order], np.ones(len(order), np.int32)
         else:  # each mean's inputs, and then a position for its output, whose input goes unused
             spans = drawn.sizes[order].astype(np.int32) + 1
-            sources = (drawn.sizes.cumsum() - drawn.sizes)[order] - (spans.cumsum() - spans)
-            inputs = drawn.inputs.take(np.repeat(sources, spans) + np.arange(spans.sum()), mode="clip")
+            starts = (drawn.sizes.cumsum() - drawn.sizes)[order]
+            inputs = drawn.inputs.take(joined_ranges(starts, spans), mode="clip")
         stops = spans.cumsum(dtype=np.int32)
         examples = Examples(inputs.astype(np.int32), np.repeat(spans, spans), stops - 1, stops - spans, stops)
         outputs = np.repeat(drawn.outputs[order].astype(np.int32), spans)
